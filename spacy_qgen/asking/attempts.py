@@ -1,0 +1,71 @@
+"""One try at one target: its request to the generator, and the screening of what comes back."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ..delex.guard import Guard
+from ..delex.masking import Masking
+from ..delex.table import Mention
+from ..protocols import Draft, Request, Target
+from ..question import Entity, Rejection
+from .checks import check_wording, finish
+from .passages import Passage
+from .settings import Settings
+
+DRAFTS = 5
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A draft that passed the guard and the wording checks."""
+
+    text: str
+    entities: tuple[Entity, ...]
+    draft: Draft
+
+
+@dataclass
+class Slot:
+    """A target, and how far the search for its questions has come."""
+
+    target: Target
+    answer: str | None  # None for a generator that takes no answer
+    answer_index: int | None = None
+    missing: int = 1
+    tries: int = 0
+    seen: set[str] = field(default_factory=set)
+
+
+class Attempt:
+    def __init__(
+        self, slot: Slot, passage: Passage, mentions: Sequence[Mention], settings: Settings, opening: str
+    ) -> None:
+        self.slot = slot
+        self.passage = passage
+        self._settings = settings
+        inside = (each for each in mentions if passage.start <= each.start and each.end <= passage.end)
+        labels = {entity.start: entity.label for entity in passage.entities}
+        masked = [(Mention(*passage.on_line(each.start, each.end), each.tag), labels.get(each.start, "")) for each in inside]
+        self._masking = Masking(passage.line.text, masked, settings.generator)
+        edited = self._masking.edited
+        answer = edited.forward(*passage.on_line(slot.target.start, slot.target.end)) if slot.answer else None
+        self.request = Request(edited.text, answer, max(DRAFTS, 2 * slot.missing + 2), opening, settings.seed)
+
+    def screen(self, drafts: Sequence[Draft]) -> Iterator[Candidate | Rejection]:
+        """Restore and check each new draft, the best first."""
+        passage = self.passage
+        guard = Guard(passage.source, passage.start, passage.entities, self._settings.generator.rare_words)
+        if not drafts:
+            yield Rejection("", "no_draft", "the generator wrote nothing, as for a passage too long for it")
+            return
+        restored = [Draft(finish(self._masking.restore(draft.text)), draft.score) for draft in drafts]
+        ranks = self._settings.draft_ranker(restored)
+        for _, draft in sorted(zip(ranks, restored, strict=True), key=lambda pair: -pair[0]):
+            if draft.text in self.slot.seen:
+                continue
+            self.slot.seen.add(draft.text)
+            verdict = guard.check(draft.text, self.slot.target.start)
+            if isinstance(verdict, Rejection):
+                yield verdict
+            else:
+                yield check_wording(draft.text, self.slot.answer, passage.source) or Candidate(draft.text, verdict, draft)

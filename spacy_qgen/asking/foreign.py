@@ -1,0 +1,50 @@
+"""Checking questions that another generator wrote about a document."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from spacy.tokens import Doc
+
+from ..delex.guard import Guard
+from ..question import Question, Rejection
+from .checks import content_words, words
+from .passages import Outline
+
+
+class ForeignDrafts:
+    """Such a generator saw the whole text, so a draft may draw on several paragraphs."""
+
+    def __init__(self, doc: Doc) -> None:
+        self._outline = Outline(doc)
+        self._passages = {span: content_words(self._outline.text[slice(*span)]) for span in self._outline.passages()}
+
+    def check(self, drafts: Iterable[str], existing: Iterable[Question]) -> Iterator[Question | Rejection]:
+        seen = {frozenset(words(question.text)) for question in existing}
+        for draft in drafts:
+            wording = frozenset(words(draft))
+            if not wording or wording in seen:
+                yield Rejection(draft, "duplicate" if wording else "not_a_question")
+                continue
+            verdict = self._guard(draft)
+            if isinstance(verdict, Question):
+                seen.add(wording)
+            yield verdict
+
+    def _guard(self, draft: str) -> Question | Rejection:
+        """Check against the passage that shares most words with the draft, and then against the whole text."""
+        outline, wanted = self._outline, content_words(draft)
+        start, end = max(self._passages, key=lambda span: len(wanted & self._passages[span]), default=(0, 0))
+        share = len(wanted & self._passages.get((start, end), frozenset())) / len(wanted)
+        verdict = Guard(outline.text[start:end], start, outline.entities).check(draft, start)
+        if isinstance(verdict, Rejection):
+            verdict = self._whole_text.check(draft, start)
+        if isinstance(verdict, Rejection):
+            return verdict
+        for entity in verdict:
+            start = min(start, outline.sentences[outline.sentence_at(entity.start)].start, entity.start)
+            end = max(end, outline.sentences[outline.sentence_at(entity.end - 1)].end)
+        return Question(draft, context_start=start, context_end=end, score=round(share, 3), entities=verdict)
+
+    @cached_property
+    def _whole_text(self) -> Guard:
+        return Guard(self._outline.text, 0, self._outline.entities)

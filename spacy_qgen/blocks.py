@@ -1,0 +1,79 @@
+"""Reading the lines of plain text as headings, list items and paragraphs, however they are wrapped."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+import regex
+
+MARKER = regex.compile(r"(?:\#{1,6}|[-*+•–·▪◦]|\d{1,2}[.)])\s+")
+_LINE = regex.compile(r"\S(?:[^\r\n]*\S)?")
+_BLANK_LINE = regex.compile(r"(?:\r\n|\r(?!\n)|\n)[^\r\n]*[\r\n]")
+_STOP = regex.compile(r"[.!?…。][\"'”’)\]]*$")
+_WIDEST_WRAP = 160  # a longer line was not wrapped: it is a paragraph
+
+
+class Block(NamedTuple):
+    start: int
+    end: int
+    kind: Literal["heading", "item", "prose"]
+
+
+def find_blocks(text: str) -> Iterator[Block]:
+    lines = list(_LINE.finditer(text))
+    first = None
+    for place, line in enumerate(lines):
+        first = first or line
+        is_last = place + 1 == len(lines)
+        if not is_last and _wraps(first[0], lines, place):
+            continue
+        if _is_item(first[0]):
+            yield Block(first.start(), line.end(), "item")
+        else:
+            is_heading = first is line and not is_last and _is_heading(line[0])
+            yield Block(first.start(), line.end(), "heading" if is_heading else "prose")
+        first = None
+
+
+def _is_item(line: str) -> bool:
+    return not line.startswith("#") and MARKER.match(line) is not None
+
+
+def _is_marked_heading(line: str) -> bool:
+    return line.startswith("#") and MARKER.match(line) is not None
+
+
+def _is_heading(line: str) -> bool:
+    if _is_marked_heading(line):
+        return True
+    if _STOP.search(line) or line.endswith((",", ";")):
+        return False
+    words = line.split()
+    in_title_case = not any(len(word) > 4 and word.islower() for word in words)
+    return len(words) <= (14 if in_title_case else 6)
+
+
+def _gap(lines: Sequence[regex.Match[str]], place: int) -> str:
+    return lines[place].string[lines[place].end() : lines[place + 1].start()]
+
+
+def _heads_next_line(lines: Sequence[regex.Match[str]], place: int) -> bool:
+    """Whether a line is a heading with no blank line under it: wrapping would not leave it so short."""
+    if place + 1 == len(lines) or not _is_heading(line := lines[place][0]):
+        return False
+    following = lines[place + 1][0]
+    return _is_item(following) or (following[0].isupper() and len(line) < 0.4 * len(following))
+
+
+def _wraps(first: str, lines: Sequence[regex.Match[str]], place: int) -> bool:
+    """Whether the break after a line is only there to keep lines short. `first` began its block."""
+    line, gap, following = lines[place][0], _gap(lines, place), lines[place + 1][0]
+    if _BLANK_LINE.search(gap) or _is_marked_heading(line) or _is_marked_heading(following):
+        return False
+    is_full = 50 <= len(line) <= _WIDEST_WRAP and not _STOP.search(line) and not line.endswith(":")
+    if _is_item(following):
+        return is_full and not _is_item(first)  # a wrapped line may happen to begin with "12." or a dash
+    if _is_item(first):
+        return following[0].islower() or gap[-1] in " \t" or (is_full and not _heads_next_line(lines, place + 1))
+    if _STOP.search(line):
+        return len(line) <= _WIDEST_WRAP and not _heads_next_line(lines, place + 1)
+    return not (first == line and _heads_next_line(lines, place))

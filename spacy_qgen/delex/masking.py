@@ -1,0 +1,37 @@
+"""Delexicalizing one passage for one generator."""
+
+from collections.abc import Sequence
+
+from ..edits import Edit, Edited
+from ..protocols import Generator
+from .standins import StandIns
+from .table import Mention, Table
+
+
+class Masking:
+    """A passage as the generator sees it, and the way back for its drafts.
+
+    A trained generator gets the placeholders it knows for the labelled mentions, and an untuned one stand-ins.
+    Either gets stand-ins for whatever else it cannot spell.
+    """
+
+    def __init__(self, passage: str, labelled: Sequence[tuple[Mention, str]], generator: Generator) -> None:
+        mentions = [mention for mention, _ in labelled]
+        self._stand_ins = StandIns(passage, generator.spells)
+        self._table = Table(passage, mentions if generator.strategy else ())
+        if generator.strategy:
+            edits = list(self._table.edits)
+        else:
+            edits = [
+                Edit(start, end, self._stand_ins.for_entity(passage[start:end], label))
+                for (start, end, _), label in labelled
+            ]
+        ends = [0, *(mention.end for mention in mentions)]
+        starts = [*(mention.start for mention in mentions), len(passage)]
+        for start, end in zip(ends, starts, strict=True):
+            edits += self._stand_ins.for_unspellable(start, end)
+        self.edited = Edited(passage, edits)
+
+    def restore(self, draft: str) -> str:
+        # Stand-ins first: what a placeholder brings back is the passage's own text, and must stay.
+        return self._table.restore(self._stand_ins.restore(draft))

@@ -1,0 +1,80 @@
+"""The records' place on the Doc.
+
+Only plain, versioned data goes into `doc.user_data`, so that every way to serialize a Doc keeps it.
+The extensions are getters and setters over that data.
+"""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from spacy.tokens import Doc
+
+from .asking.answers import Answer, locate_all
+from .delex.view import Delex
+from .errors import QGenError
+from .question import Question, Report
+
+FORMAT = 1
+_PREFIX = "spacy_qgen."
+
+
+def store(doc: Doc, key: str, value: Any) -> None:
+    # The trip through JSON leaves builtin types only, which is all that msgpack takes.
+    doc.user_data[_PREFIX + key] = {"format": FORMAT, "value": json.loads(json.dumps(value))}
+
+
+def stored(doc: Doc, key: str, default: Any = None) -> Any:
+    entry = doc.user_data.get(_PREFIX + key)
+    if entry is None:
+        return default
+    if entry["format"] > FORMAT:
+        raise QGenError(f"This Doc holds data in format {entry['format']}: upgrade spacy-qgen to read it.")
+    return entry["value"]
+
+
+def _required(doc: Doc, key: str, pipe: str) -> Any:
+    value = stored(doc, key)
+    if value is None:
+        raise QGenError(
+            f'doc._.{key} is not set. Add the component with nlp.add_pipe("{pipe}") and process the text '
+            "again. A DocBin keeps it only with store_user_data=True."
+        )
+    return value
+
+
+def get_questions(doc: Doc) -> list[Question]:
+    return [Question.from_dict(data) for data in _required(doc, "questions", "qgen")]
+
+
+def set_questions(doc: Doc, questions: Iterable[Mapping[str, Any]]) -> None:
+    store(doc, "questions", [Question.from_dict(question) for question in questions])
+
+
+def get_report(doc: Doc) -> Report:
+    return Report.from_dict(_required(doc, "qgen_report", "qgen"))
+
+
+def set_report(doc: Doc, report: Mapping[str, Any]) -> None:
+    store(doc, "qgen_report", Report.from_dict(report))
+
+
+def get_answers(doc: Doc) -> tuple[Answer, ...]:
+    return tuple(Answer(**answer) for answer in stored(doc, "qgen_answers", ()))  # type: ignore[typeddict-item]
+
+
+def set_answers(doc: Doc, answers: Any) -> None:
+    store(doc, "qgen_answers", locate_all(doc.text, answers))
+
+
+def get_delex(doc: Doc) -> Delex:
+    data = _required(doc, "delex", "qgen_delex")
+    return Delex(doc, data["strategy"], data["mentions"])
+
+
+# Functions of this module, not lambdas: `nlp.pipe(n_process=2)` may pickle them.
+Doc.set_extension("questions", getter=get_questions, setter=set_questions, force=True)
+Doc.set_extension("qgen_report", getter=get_report, setter=set_report, force=True)
+Doc.set_extension("qgen_answers", getter=get_answers, setter=set_answers, force=True)
+Doc.set_extension("qgen_drafts", default=[], force=True)
+Doc.set_extension("delex", getter=get_delex, force=True)

@@ -1,0 +1,1 @@
+"""Documents in and questions out: a file for each format."""

@@ -1,0 +1,53 @@
+"""What every reader yields and every writer takes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import regex
+
+from ..asking.answers import Answer, locate_all
+from ..errors import QGenError
+from ..question import Question, Report
+
+Id = str | int | float
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text to ask about, or the error that stands in its place."""
+
+    id: Id
+    text: str = ""
+    answers: Sequence[Answer] = ()
+    is_markdown: bool = False
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    id: Id
+    questions: Sequence[Question]
+    report: Report
+    error: str | None = None
+
+
+def from_row(row: Mapping[str, Any], source: str, line: int) -> Document:
+    """The document of a JSONL or CSV row, whose keys are in lower case."""
+    given, text = row.get("id"), row.get("text")
+    has_id = isinstance(given, str | int | float) and given != "" and given == given  # NaN is no id
+    identifier: Id = given if has_id else f"{source}:{line}"  # type: ignore[assignment]
+    try:
+        if text is None:
+            raise QGenError('The row has no "text".')
+        if not isinstance(text, str):
+            raise QGenError(f'"text" must be a string, not {text!r:.40}.')
+        if regex.search(r"\p{Cs}", f"{text}{row.get('answers')}"):
+            raise QGenError("The text holds half of a surrogate pair, as when an emoji is cut in two.")
+        return Document(identifier, text, locate_all(text, row.get("answers")))
+    except QGenError as error:
+        return Document(identifier, error=f"{source}, line {line}: {error}")
+
+
+def bad_line(source: str, line: int, problem: str) -> Document:
+    return Document(f"{source}:{line}", error=f"{source}, line {line}: {problem}")

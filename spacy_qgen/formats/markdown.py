@@ -1,0 +1,85 @@
+"""Markdown input: the edits that leave only its prose, headings and list items."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+import regex
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from ..edits import Edit
+
+_FRONT_MATTER = regex.compile(r"\A(---|\+\+\+)[ \t]*\n[\w-]+ ?[:=].*?\n\1[ \t]*$", regex.S | regex.M)
+_AFTER_LINK = regex.compile(r"[^\]]*\](\((?:[^()]|(?1))*\)|\[[^\]]*\])?")
+_AFTER_IMAGE = regex.compile(r"[^!]*!" + _AFTER_LINK.pattern)
+_HTML_PART = regex.compile(r"<!--.*?-->|<(script|style|pre)\b.*?</\1>|<[^<>]*>|(?P<word>[^<\s]+)", regex.S)
+_SCRIPT_STARTS = {"<sup>": "^"}  # 10<sup>2</sup> must not become 102
+
+
+def strip_markup(source: str) -> Iterator[Edit]:
+    """Replace what stands between the runs of text. Code blocks, images and front matter go with it."""
+    position = 0
+    for start, end, lead, text in _runs(source):
+        if start > position or lead:
+            yield Edit(position, start, lead)
+        if text != source[start:end]:
+            yield Edit(start, end, text)
+        position = end
+    yield Edit(position, len(source), "")
+
+
+def _runs(source: str) -> Iterator[tuple[int, int, str, str]]:
+    """Each run of text: its span, the plain text that leads to it, and its own."""
+    body = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), source)
+    # Without `text_join`, an escape or an entity is a token of its own that knows its source.
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("text_join")
+    line_starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
+    position, lead, in_item = 0, "", 0
+    for block in parser.parse(body):
+        in_item += {"list_item_open": 1, "list_item_close": -1}.get(block.type, 0)
+        if block.type in ("heading_open", "thead_open"):
+            lead = "\n\n# "
+        elif block.type == "paragraph_open" or (block.type == "tr_open" and lead != "\n\n# "):
+            lead = "\n\n- " if in_item or block.type == "tr_open" else "\n\n"
+        elif block.type in ("th_close", "td_close"):
+            lead = lead or ", "
+        elif block.map and block.type in ("inline", "html_block"):
+            position, limit = max(position, line_starts[block.map[0]]), line_starts[block.map[1]]
+            if block.type == "html_block":
+                lead, block.children = "\n\n", _html_text(block.content)
+            for child in block.children or ():
+                start, position, text = _place(child, source, position, limit)
+                if start is None:
+                    lead += text
+                else:
+                    yield start, position, lead, text
+                    lead = ""
+
+
+def _place(token: Token, source: str, position: int, limit: int) -> tuple[int | None, int, str]:
+    """An inline token's start and end in the source, and its text. Markup has no start."""
+    if token.type == "space":
+        return None, position, " "
+    if token.type in ("softbreak", "hardbreak"):
+        return None, source.find("\n", position, limit) + 1 or position, " "
+    if token.type == "image" or (token.type == "link_close" and token.markup != "autolink"):
+        match = (_AFTER_IMAGE if token.type == "image" else _AFTER_LINK).match(source, position, limit)
+        return None, match.end() if match else position, ""
+    written = token.markup if token.type == "text_special" else token.content
+    if not written:
+        return None, position, ""
+    start = source.find(written, position, limit)
+    if start < 0:  # the parser changed it, as it does a code span that wraps
+        return None, position, "" if token.type == "html_inline" else token.content
+    if token.type == "html_inline":
+        return None, start + len(written), " " if written.startswith("<br") else _SCRIPT_STARTS.get(written, "")
+    return start, start + len(written), token.content
+
+
+def _html_text(html: str) -> list[Token]:
+    """The words of an HTML block, as inline tokens."""
+    tokens = []
+    for match in _HTML_PART.finditer(html):
+        tokens.append(Token("text" if match["word"] else "html_inline", "", 0, content=match[0]))
+        tokens.append(Token("space", "", 0))
+    return tokens

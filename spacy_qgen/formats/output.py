@@ -1,0 +1,58 @@
+"""Where results go, and in which format."""
+
+import io
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from ..errors import QGenError
+from .document import Result
+from .jsonl import write_jsonl
+from .listing import write_listing
+
+Writer = Callable[[Iterable[Result], TextIO], None]
+WRITERS: dict[str, Writer] = {"text": write_listing, "jsonl": write_jsonl}
+_ENDINGS = {"": "text", ".txt": "text", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+
+
+def choose_writer(name: str | None, output: Path | None) -> Writer:
+    name = name or _ENDINGS.get(output.suffix.lower() if output else "")
+    if name is None:
+        raise QGenError(f"The ending of {output} names no format: end it in .jsonl or .txt, or pass --format.")
+    if name not in WRITERS:
+        raise QGenError(f"Unknown format {name!r}: choose from {', '.join(WRITERS)}.")
+    return WRITERS[name]
+
+
+@contextmanager
+def open_output(output: Path | None) -> Iterator[TextIO]:
+    """Standard output, or a file that replaces `output` only once it is complete."""
+    if output is None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        yield sys.stdout
+    elif output.exists() and not output.is_file():  # a pipe or a device cannot be replaced
+        with _open(output, output) as out:
+            yield out
+    else:
+        target = output.resolve()
+        partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+        try:
+            with _open(partial, output) as out:
+                if target.exists():
+                    shutil.copymode(target, partial)
+                yield out
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def _open(path: Path, shown: Path) -> TextIO:
+    try:
+        return path.open("w", encoding="utf-8", errors="backslashreplace", newline="\n")
+    except OSError as error:
+        raise QGenError(f"Cannot write {shown}: {error.strerror}.") from error

@@ -1,0 +1,101 @@
+"""From the paths on a command line to documents."""
+
+import io
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+import regex
+from bs4 import UnicodeDammit
+
+from ..errors import QGenError
+from .document import Document
+from .jsonl import read_jsonl
+from .table import read_table
+
+STDIN = "-"
+READERS: dict[str, Callable[[str, str], Iterable[Document]]] = {
+    "text": lambda text, source: [Document(source, text)],
+    "markdown": lambda text, source: [Document(source, text, is_markdown=True)],
+    "jsonl": read_jsonl,
+    "csv": read_table,
+}
+_ENDINGS = {
+    ".txt": "text", ".text": "text", ".md": "markdown", ".markdown": "markdown",
+    ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "csv",
+}  # fmt: skip
+
+
+def find_files(paths: Sequence[str], output: Path | None) -> tuple[list[str], list[str]]:
+    """The files to read, and the files in folders that are of no known format."""
+    files: list[str] = []
+    skipped: list[str] = []
+    for name in paths:
+        path = Path(name)
+        if name != STDIN and not path.exists():
+            raise QGenError(f"{name}: no such file or folder.")
+        if name == STDIN or not path.is_dir():
+            if _is_output(path, output):
+                raise QGenError(f"{name} is both input and output: choose another output file.")
+            files.append(name)
+            continue
+        inside = [file for file in _walk(path) if not _is_output(file, output)]
+        known = [str(file) for file in inside if file.suffix.lower() in _ENDINGS]
+        if not known:
+            raise QGenError(f"{name}: the folder has no file that ends in {', '.join(_ENDINGS)}.")
+        files += known
+        skipped += (str(file) for file in inside if file.suffix.lower() not in _ENDINGS)
+    return files, skipped
+
+
+def read_documents(files: Sequence[str], input_format: str | None) -> list[Document]:
+    """A file that cannot be read becomes a document with an error, unless no file can be read."""
+    documents: list[Document] = []
+    failures = []
+    for name in files:
+        try:
+            documents += _read(name, input_format)
+        except QGenError as error:
+            failures.append(error)
+            documents.append(Document(name, error=str(error)))
+    if len(failures) == len(files):
+        raise failures[0]
+    return documents
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts):
+            yield path
+
+
+def _is_output(path: Path, output: Path | None) -> bool:
+    return output is not None and output.is_file() and path.exists() and path.samefile(output)
+
+
+def _read(name: str, input_format: str | None) -> list[Document]:
+    ending = Path(name).suffix.lower()
+    if not input_format and ending not in _ENDINGS and regex.fullmatch(r"\.[a-z]\w*", ending):
+        raise QGenError(
+            f"{name}: {ending} files are not read. Save it as text, Markdown, JSONL or CSV, or name its "
+            "format with --input-format."
+        )
+    try:
+        data = sys.stdin.buffer.read() if name == STDIN else Path(name).read_bytes()
+    except OSError as error:
+        raise QGenError(f"{name}: {error.strerror}.") from error
+    text = _decode(data, name)
+    guess = "jsonl" if regex.match(r'\s*(?:\[\s*)?\{\s*"', text) else "text"
+    documents = list(READERS[input_format or _ENDINGS.get(ending, guess)](text, name))
+    if not documents:
+        raise QGenError(f"{name}: the file has no rows.")
+    return documents
+
+
+def _decode(data: bytes, name: str) -> str:
+    """By its byte-order mark, or as UTF-8, or as Windows-1252, with "\\n" for every line end."""
+    dammit = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = dammit.unicode_markup or ""
+    if dammit.contains_replacement_characters or len(regex.findall(r"[\x00-\x08]", text)) > 1 + len(text) / 20:
+        raise QGenError(f"{name}: this is binary, or UTF-16 without a byte-order mark. Save it as UTF-8 text.")
+    return io.StringIO(text, newline=None).read()

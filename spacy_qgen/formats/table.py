@@ -1,0 +1,70 @@
+"""CSV and TSV input."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from ..errors import QGenError
+from .document import Document, bad_line, from_row
+
+_HEADER_WITHIN = 30  # lines: exports put titles and dates above the table
+
+
+def read_table(text: str, source: str) -> Iterator[Document]:
+    lines = io.StringIO(text).readlines()
+    top, delimiter, names = _find_header(lines, source)
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    # Strict, because otherwise a quote that is never closed silently swallows the rows after it.
+    while top + 1 < len(lines):
+        skipped = top + 1
+        rest = map(lines.__getitem__, range(skipped, len(lines)))
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            for cells in reader:
+                if any(cell.strip() for cell in cells):
+                    yield _document(names, cells, source, top + 2)
+                top = skipped + reader.line_num - 1
+            return
+        except csv.Error as error:
+            yield bad_line(source, top + 2, f"A quotation mark is not closed, or not doubled inside a field ({error}).")
+            top += 1
+
+
+def _find_header(lines: list[str], source: str) -> tuple[int, str, list[str]]:
+    """The header's line, the delimiter that makes most columns of it, and the column names."""
+    found = []
+    for number, line in enumerate(lines[:_HEADER_WITHIN]):
+        for delimiter in ",;\t|":
+            cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
+            names = [cell.strip().lower() for cell in cells]
+            if "text" in names:
+                found.append((number, delimiter, names))
+    if not found:
+        first = lines[0].strip() if lines else ""
+        raise QGenError(f'{source}: no header row has a column named "text". The first line is {first!r:.60}.')
+    # Of a row of group names and the column names under it, the second has more of the known columns.
+    number, delimiter, names = max(found, key=lambda each: len({"id", "answers", "answer"} & set(each[2])))
+    if names.count("text") > 1:
+        raise QGenError(f'{source}: two columns are named "text". Rename one.')
+    return number, delimiter, names
+
+
+def _document(names: list[str], cells: list[str], source: str, line: int) -> Document:
+    width = max(place for place, name in enumerate(names) if name) + 1
+    if any(cell.strip() for cell in cells[len(names) :]) or (len(cells) > len(names) > width and cells[width]):
+        return bad_line(source, line, "The row has more fields than the header: put quotes around its text.")
+    row: dict[str, Any] = dict(zip(names, cells, strict=False))
+    row["id"] = row.get("id", "").strip()
+    row["answers"] = _answers(row.get("answers", row.get("answer", "")).strip())
+    return from_row(row, source, line)
+
+
+def _answers(cell: str) -> list[Any]:
+    """A JSON list, or answers between bars."""
+    if cell.startswith("["):
+        with suppress(ValueError):
+            return list(json.loads(cell))
+    return [answer.strip() for answer in cell.split("|") if answer.strip()]

@@ -1,0 +1,1 @@
+"""Generators: sequence-to-sequence checkpoints, run by CTranslate2 or by PyTorch inside Thinc."""

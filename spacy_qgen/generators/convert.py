@@ -1,0 +1,67 @@
+"""Converting a checkpoint to CTranslate2 int8, once, into the user's cache."""
+
+import hashlib
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from ctranslate2.converters import TransformersConverter
+from filelock import FileLock
+from huggingface_hub import cached_assets_path
+from transformers import AutoConfig
+
+from ..runtime.checkpoints import find_checkpoint, loading, logger
+from ..runtime.folders import replacing
+from .seq2seq import Traits
+
+TRAITS_FILE = "traits.json"
+TOKENIZER_FOLDER = "tokenizer"
+_LAYOUT = 1  # part of the cache key: raise it when a converted folder must hold something else
+
+
+class _Converter(TransformersConverter):  # type: ignore[misc]
+    def load_model(self, *args: Any, **kwargs: Any) -> Any:
+        model = super().load_model(*args, **kwargs)
+        # The converter reads two keys that only old checkpoints have. The architecture fixes their values.
+        if model.config.model_type in ("bart", "pegasus"):
+            model.config.normalize_before = model.config.model_type == "pegasus"
+            model.config.normalize_embedding = model.config.model_type == "bart"
+        self.traits = Traits.of(model)
+        return model
+
+    def load_tokenizer(self, *args: Any, **kwargs: Any) -> Any:
+        self.tokenizer = super().load_tokenizer(*args, **kwargs)
+        return self.tokenizer
+
+
+def converted(name: str) -> Path:
+    """The folder of the converted checkpoint. Of several first runs, one converts and the others wait."""
+    source = find_checkpoint(name)
+    if (source / TRAITS_FILE).exists():
+        return source
+    with loading(name):
+        folder = cached_assets_path("spacy-qgen", "ctranslate2", "int8") / _fingerprint(source)
+        if not folder.exists():
+            if not AutoConfig.from_pretrained(source).is_encoder_decoder:
+                raise ValueError("it is not a sequence-to-sequence model, such as T5, BART or PEGASUS.")
+            with FileLock(f"{folder}.lock"):
+                if not folder.exists():
+                    logger.warning(f"Converting {name} to int8, once, into {folder}")
+                    _convert(source, folder)
+    return folder
+
+
+def _convert(source: Path, folder: Path) -> None:
+    with replacing(folder) as partial:
+        converter = _Converter(str(source))
+        converter.convert(str(partial), quantization="int8", force=True)
+        converter.tokenizer.save_pretrained(partial / TOKENIZER_FOLDER)
+        (partial / TRAITS_FILE).write_text(json.dumps(asdict(converter.traits)), encoding="utf-8")
+
+
+def _fingerprint(source: Path) -> str:
+    """Changes when a checkpoint is trained further in place, without reading its weights."""
+    model_files = (file for file in source.iterdir() if file.suffix in (".json", ".safetensors", ".bin", ".model"))
+    files = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in model_files)
+    return hashlib.sha256(repr((_LAYOUT, str(source), files)).encode()).hexdigest()[:16]

@@ -1,0 +1,96 @@
+"""The fast engine: CTranslate2 with int8 weights."""
+
+import json
+import shutil
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from ..runtime.checkpoints import loading
+from ..runtime.process import PerProcess
+from .seq2seq import MAX_DRAFT_TOKENS, Traits
+
+_CPU_BATCH_TOKENS = 768  # larger batches are no faster on a CPU, and take more memory
+_GPU_BATCH_TOKENS = 8192
+_MAX_WORKERS = 8  # each has its own working memory
+
+
+class CTranslate2Engine:
+    layout = "ctranslate2"
+
+    def __init__(self, name: str) -> None:
+        self.name = self._source = name
+        self._translator = PerProcess(self._build)
+
+    @cached_property
+    def _folder(self) -> Path:
+        from .convert import converted
+
+        return converted(self._source)
+
+    @cached_property
+    def _description(self) -> tuple[Any, Traits]:
+        from transformers import AutoTokenizer
+
+        from .convert import TOKENIZER_FOLDER, TRAITS_FILE
+
+        folder = self._folder
+        with loading(self.name):
+            traits = Traits(**json.loads((folder / TRAITS_FILE).read_text(encoding="utf-8")))
+            return AutoTokenizer.from_pretrained(folder / TOKENIZER_FOLDER), traits
+
+    def describe(self) -> tuple[Any, Traits]:
+        return self._description
+
+    def search(
+        self, prompts: Sequence[list[int]], prefix: list[int], beams: int, device: str
+    ) -> list[list[tuple[list[int], float]]]:
+        tokenizer, _ = self.describe()
+        translator = self._translator.get(device)
+        # A few prompts are still split, so that every worker gets some.
+        share = sum(map(len, prompts)) // translator.num_translators + 1
+        results = translator.translate_batch(
+            [tokenizer.convert_ids_to_tokens(prompt) for prompt in prompts],
+            target_prefix=[tokenizer.convert_ids_to_tokens(prefix)] * len(prompts) if prefix else None,
+            beam_size=beams,
+            num_hypotheses=beams,
+            return_scores=True,
+            batch_type="tokens",
+            max_batch_size=min(share, _CPU_BATCH_TOKENS) if device == "cpu" else _GPU_BATCH_TOKENS,
+            max_input_length=0,
+            max_decoding_length=MAX_DRAFT_TOKENS,
+        )
+        return [
+            list(zip(map(tokenizer.convert_tokens_to_ids, result.hypotheses), result.scores, strict=True))
+            for result in results
+        ]
+
+    def to_disk(self, path: Path) -> None:
+        shutil.copytree(self._folder, path, dirs_exist_ok=True)
+
+    def from_disk(self, path: Path) -> None:
+        self._source = str(path)
+        self._translator = PerProcess(self._build)
+        vars(self).pop("_folder", None)
+        vars(self).pop("_description", None)
+
+    def _build(self, device: str) -> Any:
+        import ctranslate2
+
+        kind, _, index = device.partition(":")
+        folder, threads = self._folder, torch.get_num_threads()
+        with loading(self.name):
+            translator = ctranslate2.Translator(
+                str(folder),
+                device=kind,
+                device_index=int(index or 0),
+                compute_type="int8_float32",  # Flan-T5 overflows in float16
+                # One thread a batch beats several threads on one batch.
+                inter_threads=min(threads, _MAX_WORKERS) if kind == "cpu" else 1,
+                intra_threads=1,
+            )
+        torch.set_num_threads(threads)  # CTranslate2 has just set PyTorch's count to its own
+        return translator

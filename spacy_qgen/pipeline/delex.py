@@ -1,0 +1,37 @@
+"""`qgen_delex`: placeholders for a document's entities."""
+
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+
+from ..asking.passages import entities_of
+from ..delex.strategies import STRATEGIES, get_strategy, mentions_of
+from ..extensions import store
+from ..protocols import Strategy
+from .order import check_order
+from .qgen import QuestionGenerator
+
+
+@Language.factory("qgen_delex", default_config={"strategy": None}, requires=["doc.ents"], assigns=["doc._.delex"])
+def make_delex(nlp: Language, name: str, strategy: str | Strategy | None) -> "Delexicalizer":
+    return Delexicalizer(nlp, name, None if strategy is None else get_strategy(strategy))
+
+
+class Delexicalizer(Pipe):
+    def __init__(self, nlp: Language, name: str, strategy: Strategy | None) -> None:
+        self.name = name
+        self._nlp = nlp
+        self._strategy = strategy
+
+    def __call__(self, doc: Doc) -> Doc:
+        check_order(self._nlp)
+        strategy = self._strategy or self._follow_generator()
+        mentions = mentions_of(entities_of(doc), strategy)
+        store(doc, "delex", {"strategy": strategy.name, "explicit": bool(self._strategy), "mentions": mentions})
+        return doc
+
+    def _follow_generator(self) -> Strategy:
+        for _, pipe in self._nlp.pipeline:
+            if isinstance(pipe, QuestionGenerator):
+                return get_strategy(pipe.settings.generator.strategy or "none")
+        return STRATEGIES["multiple"]

@@ -1,0 +1,69 @@
+"""`spacy_qgen.load`: a ready pipeline."""
+
+import logging
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from ..errors import QGenError, first_line
+from ..runtime.checkpoints import NER, logger
+from .order import factory_of
+
+SPACY_MODEL = "en_core_web_sm"
+_LONG_TEXTS = {"nlp": {"after_creation": {"@callbacks": "spacy-qgen.LongTexts.v1"}}}
+
+
+def load(n: int = 5, *, entities: str = "auto", strategy: str | None = None, **settings: Any) -> Language:
+    """A pipeline that finds entities and asks `n` questions of each text, however long.
+
+    `entities` is "spacy" (en_core_web_sm), "hub" (a Hub NER model and rules), or "auto" for the first
+    where it is installed. `strategy` goes to `qgen_delex`, and all other settings to `qgen`.
+    """
+    nlp = build(entities, strategy, {"n": n, **settings})
+    # Only a choice that the user might not expect is worth interrupting for.
+    logger.log(logging.WARNING if entities == "auto" and "qgen_ents" in nlp.pipe_names else logging.INFO, describe(nlp))
+    return nlp
+
+
+def build(entities: str, strategy: str | None, settings: dict[str, Any]) -> Language:
+    if entities not in ("auto", "spacy", "hub"):
+        raise QGenError(f"Unknown entities {entities!r}: choose from auto, spacy, hub.")
+    is_installed = spacy.util.is_package(SPACY_MODEL)
+    if entities == "spacy" and not is_installed:
+        raise QGenError(f"{SPACY_MODEL} is not installed: run python -m spacy download {SPACY_MODEL}")
+    if is_installed and entities != "hub":
+        nlp = spacy.load(SPACY_MODEL, config=_LONG_TEXTS)
+    else:
+        nlp = spacy.blank("en", config=_LONG_TEXTS)
+        nlp.add_pipe("sentencizer")
+        nlp.add_pipe("qgen_ents", config={"device": settings.get("device", "auto")})
+    nlp.add_pipe("qgen_delex", config={"strategy": strategy})
+    nlp.add_pipe("qgen", config=settings)
+    return nlp
+
+
+def load_named(name: str, settings: dict[str, Any]) -> Language:
+    """A pipeline by package name or folder, with `settings` put into its `qgen`, which is added if absent."""
+    try:
+        nlp = spacy.load(name)
+    except (OSError, ValueError, ImportError) as error:
+        raise QGenError(f"Cannot load the pipeline {name!r}: {first_line(error)}") from error
+    pipes = [pipe for pipe in nlp.component_names if factory_of(nlp, pipe) == "qgen"]
+    if not pipes:
+        later = next((pipe for pipe in nlp.pipe_names if factory_of(nlp, pipe) == "qgen_relex"), None)
+        nlp.add_pipe("qgen", config=settings, before=later)
+        return nlp
+    # Models load on first use, so loading the pipeline a second time costs little.
+    overrides = {f"components.{pipes[0]}.{key}": value for key, value in settings.items()}
+    nlp = spacy.load(name, config=overrides) if overrides else nlp
+    nlp.enable_pipe(pipes[0])
+    return nlp
+
+
+def describe(nlp: Language) -> str:
+    """Where a built pipeline's entities come from, and how to get the other source."""
+    if "qgen_ents" not in nlp.pipe_names:
+        return f'Entities: {SPACY_MODEL}. For {NER} and rules instead, set entities to "hub".'
+    how = 'set entities to "spacy"' if spacy.util.is_package(SPACY_MODEL) else f"run: python -m spacy download {SPACY_MODEL}"
+    return f"Entities: {NER} and rules. For {SPACY_MODEL} instead, {how}"

@@ -1,0 +1,40 @@
+"""A component's folder in a saved pipeline: a manifest, and a subfolder for each model."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+from ..errors import QGenError
+from ..protocols import Saveable
+from ..runtime.folders import replacing
+
+FORMAT = 1
+_MANIFEST = "manifest.json"
+
+
+def _identity(part: Saveable) -> dict[str, str]:
+    return {"name": part.name, "layout": getattr(part, "layout", "")}
+
+
+def save_parts(path: Path, parts: Mapping[str, object]) -> None:
+    saveable = {role: part for role, part in parts.items() if isinstance(part, Saveable)}
+    # Written aside first: the models may be reading from this very folder.
+    with replacing(path) as partial:
+        for role, part in saveable.items():
+            (partial / role).mkdir()
+            part.to_disk(partial / role)
+        manifest = {"format": FORMAT, "parts": {role: _identity(part) for role, part in saveable.items()}}
+        (partial / _MANIFEST).write_text(json.dumps(manifest, indent=2), encoding="utf-8")
+
+
+def load_parts(path: Path, parts: Mapping[str, object]) -> None:
+    try:
+        manifest = json.loads((path / _MANIFEST).read_text(encoding="utf-8"))
+    except (OSError, ValueError) as error:
+        raise QGenError(f"The saved component {path} is damaged: cannot read its {_MANIFEST}.") from error
+    if manifest["format"] > FORMAT:
+        raise QGenError(f"The saved component {path} has format {manifest['format']}: upgrade spacy-qgen to load it.")
+    for role, part in parts.items():
+        # Where the config was overridden with another model, the saved files are not that model's.
+        if isinstance(part, Saveable) and manifest["parts"].get(role) == _identity(part):
+            part.from_disk((path / role).resolve())

@@ -1,0 +1,102 @@
+"""What a config can swap, and the small records that those parts exchange."""
+
+import random
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, runtime_checkable
+
+from spacy.tokens import Doc
+
+from .question import Entity
+
+
+@dataclass(frozen=True)
+class Request:
+    """One job for a generator. The passage is delexicalized, and `answer` is a (start, end) in it."""
+
+    passage: str
+    answer: tuple[int, int] | None = None
+    drafts: int = 5
+    opening: str = ""  # words that each draft should start with
+    seed: int = 0
+
+    @property
+    def answer_text(self) -> str | None:
+        return self.passage[slice(*self.answer)] if self.answer else None
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A generated question, with its mean log-probability per token."""
+
+    text: str
+    score: float = 0.0
+
+
+@dataclass(frozen=True)
+class Target:
+    """A span of the document that is worth asking about. `score` runs from 0 to 1."""
+
+    start: int
+    end: int
+    score: float
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A reader's answer, empty where it finds none, and its confidence from 0 to 1."""
+
+    text: str
+    score: float
+
+
+@runtime_checkable
+class Generator(Protocol):
+    takes_answer: bool
+    strategy: str | None  # the strategy it was trained with; None if it is untuned
+    rare_words: Sequence[str]  # the words that stood for unknown names in its training
+    language: str | None  # None accepts any
+
+    def spells(self, text: str) -> bool:
+        """Whether `text` passes through the model's vocabulary unchanged."""
+
+    def generate(self, requests: Sequence[Request], device: str) -> list[list[Draft]]:
+        """The drafts for each request."""
+
+
+@runtime_checkable
+class Reader(Protocol):
+    def read(self, pairs: Sequence[tuple[str, str]], device: str) -> list[Reading]:
+        """An answer for each (question, passage)."""
+
+
+@runtime_checkable
+class Strategy(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def tag(self, entity: Entity) -> str | None:
+        """The word in the entity's placeholder, or None to leave the entity as it is."""
+
+    def unknown(self, own: str, known: Sequence[str], rare_words: Sequence[str], rng: random.Random) -> str:
+        """What a training question says in place of an entity that its passage lacks.
+
+        `own` is the entity's own placeholder, or its text where it has no tag, and `known` holds the
+        passage's placeholders with the same tag.
+        """
+
+
+@runtime_checkable
+class Saveable(Protocol):
+    """A generator or reader whose files go into a saved pipeline."""
+
+    name: str
+
+    def to_disk(self, path: Path) -> None: ...
+
+    def from_disk(self, path: Path) -> None: ...
+
+
+TargetRanker = Callable[[Doc], Iterable[Target]]
+DraftRanker = Callable[[Sequence[Draft]], Sequence[float]]

@@ -1,0 +1,84 @@
+"""The records that users get back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, NoReturn, Self
+
+
+class _Record(dict[str, Any]):
+    """A frozen dataclass that is also the read-only dict of its fields.
+
+    `Doc.to_json(underscore=["questions"])` accepts only values that `json` can write as they are.
+    """
+
+    def __post_init__(self: Any) -> None:
+        dict.update(self, {each.name: getattr(self, each.name) for each in fields(self)})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), tuple(self.values())
+
+    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise TypeError(f"{type(self).__name__} is frozen: use dataclasses.replace")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+
+@dataclass(frozen=True)
+class Entity(_Record):
+    """A name or number, and where it stands in the text."""
+
+    text: str
+    label: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Question(_Record):
+    """One checked question. Offsets count characters of the whole document."""
+
+    text: str
+    kind: str = "short"
+    answer: str | None = None
+    answer_start: int | None = None
+    answer_end: int | None = None
+    answer_index: int | None = None
+    context_start: int = 0
+    context_end: int = 0
+    score: float = 0.0
+    entities: tuple[Entity, ...] = ()
+    choices: tuple[str, ...] = ()
+    meta: dict[str, Any] = field(default_factory=dict, hash=False)
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        nested = {
+            "entities": tuple(Entity(**entity) for entity in data.get("entities", ())),
+            "choices": tuple(data.get("choices", ())),
+            "meta": dict(data.get("meta", {})),
+        }
+        return cls(**{**data, **nested})
+
+
+@dataclass(frozen=True)
+class Rejection(_Record):
+    """A draft that was dropped. `reason` is a stable code, and `detail` is for people."""
+
+    draft: str
+    reason: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Report(_Record):
+    """What was asked for and what came of it. `reason` is set when fewer questions came back."""
+
+    requested: int
+    returned: int
+    reason: str | None = None
+    rejected: tuple[Rejection, ...] = ()
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        rejected = tuple(Rejection(**rejection) for rejection in data.get("rejected", ()))
+        return cls(**{**data, "rejected": rejected})
