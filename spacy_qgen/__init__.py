@@ -6,4 +6,15 @@ from .pipeline.load import load
 from .protocols import Draft, Reading, Request, Target
 from .question import Entity, Question, Rejection, Report
 
-__all__ = ["Draft", "Entity", "QGenError", "Question", "Reading", "Rejection", "Report", "Request", "Target", "load"]
+__all__ = [
+    "Draft",
+    "Entity",
+    "QGenError",
+    "Question",
+    "Reading",
+    "Rejection",
+    "Report",
+    "Request",
+    "Target",
+    "load",
+]

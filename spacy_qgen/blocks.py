@@ -73,7 +73,9 @@ def _wraps(first: str, lines: Sequence[regex.Match[str]], place: int) -> bool:
     if _is_item(following):
         return is_full and not _is_item(first)  # a wrapped line may happen to begin with "12." or a dash
     if _is_item(first):
-        return following[0].islower() or gap[-1] in " \t" or (is_full and not _heads_next_line(lines, place + 1))
+        return (
+            following[0].islower() or gap[-1] in " \t" or (is_full and not _heads_next_line(lines, place + 1))
+        )
     if _STOP.search(line):
         return len(line) <= _WIDEST_WRAP and not _heads_next_line(lines, place + 1)
     return not (first == line and _heads_next_line(lines, place))

@@ -36,7 +36,9 @@ class Edited:
         return _carry(start, end, self._new, self._old)
 
 
-def _carry(start: int, end: int, here: list[tuple[int, int]], there: list[tuple[int, int]]) -> tuple[int, int]:
+def _carry(
+    start: int, end: int, here: list[tuple[int, int]], there: list[tuple[int, int]]
+) -> tuple[int, int]:
     first = bisect_right(here, start, key=lambda span: span[0]) - 1
     if first >= 0:
         start = there[first][0] if start < here[first][1] else start - here[first][1] + there[first][1]

@@ -99,4 +99,4 @@ class Saveable(Protocol):
 
 
 TargetRanker = Callable[[Doc], Iterable[Target]]
-DraftRanker = Callable[[Sequence[Draft]], Sequence[float]]
+DraftRanker = Callable[[Sequence[Draft], Request], Sequence[float]]  # both as the text has them, not masked

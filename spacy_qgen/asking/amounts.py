@@ -18,7 +18,9 @@ _DIGITS = r"(?:(?<![\w)])[-−+])?\d+(?:[.,/]\d+)*[½¼¾²³]?"
 _WORDS = rf"(?i:{_any(CARDINALS)}(?:[-\s]{_any(CARDINALS)})*)"
 _NUMBER = rf"(?:{_DIGITS}(?:\s?[-–]\s?{_DIGITS}|\sto\s{_DIGITS})?(?:\s+{_any(MULTIPLIERS)})?|{_WORDS})"
 _SPANS = frozenset({"second", "minute", "hour", "day", "week", "month", "year", "decade"})
-_SYMBOLS = r"(?:°\s?[CF]|°|[℃℉K]|[kcmµμn]?(?:m[²³23]?|g|[lL]|s)(?:/[hs])?|[kMG]?(?:Wh?|V|Hz|J|Pa|B)|ft|lbs?|oz)"
+_SYMBOLS = (
+    r"(?:°\s?[CF]|°|[℃℉K]|[kcmµμn]?(?:m[²³23]?|g|[lL]|s)(?:/[hs])?|[kMG]?(?:Wh?|V|Hz|J|Pa|B)|ft|lbs?|oz)"
+)
 _RULES = {
     "DATE": rf"(?:{_DAY}\s+{_MONTH}|{_MONTH}\s+{_DAY})(?:,?\s+\d{{4}})?|{_MONTH},?\s+\d{{4}}"
     rf"|\d{{4}}-\d\d-\d\d|\d\d?(?:st|nd|rd|th)[-\s]century|{_DIGITS}\s?(?:BCE?|AD|CE)|\d{{3}}0s",

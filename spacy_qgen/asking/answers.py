@@ -40,9 +40,15 @@ def _locate(text: str, answer: Any) -> Answer:
     if start is None:
         span = _find(text, answer)
     elif type(start) is int and start >= 0 and text.startswith(answer, start):
-        span = (start + len(answer) - len(answer.lstrip()), start + len(answer.rstrip())) if answer.strip() else None
+        span = (
+            (start + len(answer) - len(answer.lstrip()), start + len(answer.rstrip()))
+            if answer.strip()
+            else None
+        )
     else:
-        raise QGenError(f"The answer {answer!r:.80} is not at offset {start!r}: correct its start, or leave it out.")
+        raise QGenError(
+            f"The answer {answer!r:.80} is not at offset {start!r}: correct its start, or leave it out."
+        )
     if span is None:
         return Answer(text=answer, start=None, end=None)
     return Answer(text=text[slice(*span)], start=span[0], end=span[1])

@@ -1,7 +1,7 @@
 """One try at one target: its request to the generator, and the screening of what comes back."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..delex.guard import Guard
 from ..delex.masking import Masking
@@ -45,21 +45,29 @@ class Attempt:
         self._settings = settings
         inside = (each for each in mentions if passage.start <= each.start and each.end <= passage.end)
         labels = {entity.start: entity.label for entity in passage.entities}
-        masked = [(Mention(*passage.on_line(each.start, each.end), each.tag), labels.get(each.start, "")) for each in inside]
+        masked = [
+            (Mention(*passage.on_line(each.start, each.end), each.tag), labels.get(each.start, ""))
+            for each in inside
+        ]
         self._masking = Masking(passage.line.text, masked, settings.generator)
         edited = self._masking.edited
-        answer = edited.forward(*passage.on_line(slot.target.start, slot.target.end)) if slot.answer else None
-        self.request = Request(edited.text, answer, max(DRAFTS, 2 * slot.missing + 2), opening, settings.seed)
+        answer = passage.on_line(slot.target.start, slot.target.end) if slot.answer else None
+        self._unmasked = Request(
+            passage.line.text, answer, max(DRAFTS, 2 * slot.missing + 2), opening, settings.seed
+        )
+        self.request = replace(self._unmasked, passage=edited.text, answer=answer and edited.forward(*answer))
 
     def screen(self, drafts: Sequence[Draft]) -> Iterator[Candidate | Rejection]:
         """Restore and check each new draft, the best first."""
-        passage = self.passage
-        guard = Guard(passage.source, passage.start, passage.entities, self._settings.generator.rare_words)
+        passage, settings = self.passage, self._settings
+        guard = Guard(
+            passage.source, passage.start, passage.entities, settings.generator.rare_words, settings.witness
+        )
         if not drafts:
             yield Rejection("", "no_draft", "the generator wrote nothing, as for a passage too long for it")
             return
         restored = [Draft(finish(self._masking.restore(draft.text)), draft.score) for draft in drafts]
-        ranks = self._settings.draft_ranker(restored)
+        ranks = settings.draft_ranker(restored, self._unmasked)
         for _, draft in sorted(zip(ranks, restored, strict=True), key=lambda pair: -pair[0]):
             if draft.text in self.slot.seen:
                 continue
@@ -68,4 +76,6 @@ class Attempt:
             if isinstance(verdict, Rejection):
                 yield verdict
             else:
-                yield check_wording(draft.text, self.slot.answer, passage.source) or Candidate(draft.text, verdict, draft)
+                yield check_wording(draft.text, self.slot.answer, passage.source) or Candidate(
+                    draft.text, verdict, draft
+                )

@@ -18,12 +18,15 @@ _ALWAYS_GENERIC = regex.compile(
         (?:which|what|one|all|none)\s(?:one\s)?of\s(?:the\sfollowing|these|the\sabove) | the\sfollowing\s(?:is|are)
       | (?:main|central)\s(?:idea|topic|point|theme|purpose|subject)\s?(?:\?|(?:of|in)\s(?:the|this)\s{_TEXT})
       | (?:best|good|suitable)\stitle | (?:according\sto|from|in|of)\s(?:the|this)\s(?:above\s)?passage(?!\s(?:of|to))
+      | (?:figure|table|diagram|picture)\s(?:above|below)
       | what\sis\sthe\s(?:question|answer)\s?\?
       | (?:last|first|full)\sname\sof\sthe\sperson
     )"""
 )
 # These are fine where the passage is itself about an article or an author.
-_ABOUT_THE_TEXT = regex.compile(rf"(?i)\b(?:the|this) ({_TEXT}|author|narrator|writer)\b")
+_ABOUT_THE_TEXT = regex.compile(
+    rf"(?i)\b(?:the|this) ({_TEXT}|author|narrator|writer)\b(?! of (?!th(?:e|is) {_TEXT}))"
+)
 
 
 def finish(draft: str) -> str:
@@ -37,7 +40,9 @@ def finish(draft: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return [token.key for token in tokenize(text) if token.kind != "mark" and token.key not in ("the", "a", "an")]
+    return [
+        token.key for token in tokenize(text) if token.kind != "mark" and token.key not in ("the", "a", "an")
+    ]
 
 
 def content_words(text: str) -> frozenset[str]:

@@ -1,22 +1,32 @@
 """Checking questions that another generator wrote about a document."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from spacy.tokens import Doc
 
-from ..delex.guard import Guard
+from ..delex.guard import Guard, Witness
 from ..question import Question, Rejection
 from .checks import content_words, words
 from .passages import Outline
 
 
-class ForeignDrafts:
+def check_drafts(
+    doc: Doc, drafts: Sequence[str], existing: Iterable[Question], witness: Witness
+) -> list[Question | Rejection]:
+    """A question or a rejection for each draft."""
+    return list(_Checker(doc, witness).check(drafts, existing)) if drafts else []
+
+
+class _Checker:
     """Such a generator saw the whole text, so a draft may draw on several paragraphs."""
 
-    def __init__(self, doc: Doc) -> None:
+    def __init__(self, doc: Doc, witness: Witness) -> None:
+        self._witness = witness
         self._outline = Outline(doc)
-        self._passages = {span: content_words(self._outline.text[slice(*span)]) for span in self._outline.passages()}
+        self._passages = {
+            span: content_words(self._outline.text[slice(*span)]) for span in self._outline.passages()
+        }
 
     def check(self, drafts: Iterable[str], existing: Iterable[Question]) -> Iterator[Question | Rejection]:
         seen = {frozenset(words(question.text)) for question in existing}
@@ -35,7 +45,9 @@ class ForeignDrafts:
         outline, wanted = self._outline, content_words(draft)
         start, end = max(self._passages, key=lambda span: len(wanted & self._passages[span]), default=(0, 0))
         share = len(wanted & self._passages.get((start, end), frozenset())) / len(wanted)
-        verdict = Guard(outline.text[start:end], start, outline.entities).check(draft, start)
+        verdict = Guard(outline.text[start:end], start, outline.entities, witness=self._witness).check(
+            draft, start
+        )
         if isinstance(verdict, Rejection):
             verdict = self._whole_text.check(draft, start)
         if isinstance(verdict, Rejection):
@@ -47,4 +59,4 @@ class ForeignDrafts:
 
     @cached_property
     def _whole_text(self) -> Guard:
-        return Guard(self._outline.text, 0, self._outline.entities)
+        return Guard(self._outline.text, 0, self._outline.entities, witness=self._witness)

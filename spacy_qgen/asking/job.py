@@ -21,12 +21,15 @@ from .spread import TargetQueue
 # passage size (0 is the answer's sentence alone) and an opening that the drafts are forced to have.
 _WAYS = ((PASSAGE_CHARS, ""), (0, ""), (PASSAGE_CHARS, "What"), (0, "Which"), (0, "How"), (0, "Where"))
 _MATCH = 0.5  # "Denver" against "Denver and Carolina" is not above it
+_CONFIDENCE = 0.3
 _SAME_FACT = 0.75
 _MIN_CONTEXT_WORDS = 2
 
 
 class Job:
-    def __init__(self, doc: Doc, answers: Sequence[Answer], mentions: Sequence[Mention], settings: Settings) -> None:
+    def __init__(
+        self, doc: Doc, answers: Sequence[Answer], mentions: Sequence[Mention], settings: Settings
+    ) -> None:
         self._settings = settings
         self._mentions = mentions
         self._outline = Outline(doc)
@@ -39,7 +42,9 @@ class Job:
         self._notes: dict[str, None] = {}  # an ordered set of sentences for the report
         self.rejected: list[Rejection] = []
         self.requested = len(answers) * settings.per_answer if answers else settings.n
-        self._queue = TargetQueue(() if answers else self._targets(doc), self._outline, settings.n, settings.seed)
+        self._queue = TargetQueue(
+            () if answers else self._targets(doc), self._outline, settings.n, settings.seed
+        )
         self._supplied = list(self._supplied_slots())
 
     @property
@@ -74,6 +79,10 @@ class Job:
                 reason = "other_answer" if reading.text else "unanswerable"
                 self.rejected.append(Rejection(candidate.text, reason, reading.text))
                 return
+            # Another target costs little, so a chosen one must also leave the reader in little doubt.
+            if not self._answers and reading.score < _CONFIDENCE:
+                self.rejected.append(Rejection(candidate.text, "ambiguous", reading.text))
+                return
             score = (score + match * reading.score) / 2
         if self.repeats(slot, candidate):
             return
@@ -96,7 +105,9 @@ class Job:
 
     def result(self) -> tuple[list[Question], Report]:
         """The questions, in the order of the supplied answers or else of the text, and the report."""
-        questions = sorted(self._questions, key=lambda q: (q.answer_index or 0, q.answer_start or q.context_start))
+        questions = sorted(
+            self._questions, key=lambda q: (q.answer_index or 0, q.answer_start or q.context_start)
+        )
         reason = self._reason() if self.returned < self.requested else None
         return questions, Report(self.requested, self.returned, reason, tuple(self.rejected))
 
@@ -130,20 +141,30 @@ class Job:
             if slot.missing:
                 self._queue.failed(slot.target)
         self._open = []
-        while self._budget and len(self._open) < self.requested - self.returned and (target := self._queue.take()):
+        while (
+            self._budget
+            and len(self._open) < self.requested - self.returned
+            and (target := self._queue.take())
+        ):
             if self._is_askable(target):
                 self._budget -= 1
                 takes_answer = self._settings.generator.takes_answer
-                self._open.append(Slot(target, self._outline.text[target.start : target.end] if takes_answer else None))
+                self._open.append(
+                    Slot(target, self._outline.text[target.start : target.end] if takes_answer else None)
+                )
 
     def _is_askable(self, target: Target) -> bool:
         passage = self._outline.around(target.start, target.end).line.text
         expected = self._settings.generator.language
         if found := other_language(passage, expected):
             only = "English" if expected == "en" else repr(expected)
-            self._notes[f"The model is {only}-only, and a passage seems to be in another language ({found})."] = None
+            self._notes[
+                f"The model is {only}-only, and a passage seems to be in another language ({found})."
+            ] = None
             return False
-        answer = self._outline.text[target.start : target.end] if self._settings.generator.takes_answer else ""
+        answer = (
+            self._outline.text[target.start : target.end] if self._settings.generator.takes_answer else ""
+        )
         return bool(self._answers) or len(passage.split()) - len(answer.split()) >= _MIN_CONTEXT_WORDS
 
     def _attempt(self, slot: Slot) -> Attempt:
@@ -161,10 +182,16 @@ class Job:
         elif not self._answers and not self._budget:
             notes.append("The budget of targets is spent.")
         elif not self._answers and (self._questions or not notes):
-            notes.append(f"The text has nothing {'more ' if self._questions else ''}to ask about that passes the checks.")
-        counts = Counter(rejection.reason for rejection in self.rejected if rejection.reason != "answer_not_in_text")
+            notes.append(
+                f"The text has nothing {'more ' if self._questions else ''}to ask about that passes the checks."
+            )
+        counts = Counter(
+            rejection.reason for rejection in self.rejected if rejection.reason != "answer_not_in_text"
+        )
         if counts:
-            notes.append("Drafts rejected: " + ", ".join(f"{n} {reason}" for reason, n in counts.most_common()) + ".")
+            notes.append(
+                "Drafts rejected: " + ", ".join(f"{n} {reason}" for reason, n in counts.most_common()) + "."
+            )
         return " ".join(notes)
 
 

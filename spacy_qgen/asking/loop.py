@@ -33,17 +33,24 @@ def _step(work: Sequence[tuple[Job, Attempt]], settings: Settings) -> None:
     for (job, attempt), own in zip(work, drafts, strict=True):
         verdicts = list(attempt.screen(own))
         job.rejected += (verdict for verdict in verdicts if isinstance(verdict, Rejection))
-        waiting.append((job, attempt, deque(verdict for verdict in verdicts if isinstance(verdict, Candidate))))
+        waiting.append(
+            (job, attempt, deque(verdict for verdict in verdicts if isinstance(verdict, Candidate)))
+        )
     # The reader is dear, so it sees a target's next draft only when the one before has failed.
     while waiting := [entry for entry in waiting if entry[1].slot.missing and entry[2]]:
         heads = [(job, attempt, queue.popleft()) for job, attempt, queue in waiting]
-        _verify([(job, attempt, head) for job, attempt, head in heads if not job.repeats(attempt.slot, head)], settings)
+        _verify(
+            [(job, attempt, head) for job, attempt, head in heads if not job.repeats(attempt.slot, head)],
+            settings,
+        )
 
 
 def _verify(wave: Sequence[tuple[Job, Attempt, Candidate]], settings: Settings) -> None:
     if wave and settings.verify and settings.generator.takes_answer:
         pairs = [(candidate.text, attempt.passage.line.text) for _, attempt, candidate in wave]
-        for (job, attempt, candidate), reading in zip(wave, settings.reader.read(pairs, settings.device), strict=True):
+        for (job, attempt, candidate), reading in zip(
+            wave, settings.reader.read(pairs, settings.device), strict=True
+        ):
             job.offer(attempt, candidate, reading)
     else:
         for job, attempt, candidate in wave:

@@ -17,7 +17,9 @@ from ..question import Entity
 PASSAGE_CHARS = 1000
 _SENTENCE_CHARS = 600
 _SHORT_PASSAGE_CHARS = 200  # a shorter paragraph leans on the one before it
-_SENTENCE_PIECE = regex.compile(rf"\S(?:.{{0,{_SENTENCE_CHARS - 1}}}(?<=\S)(?!\S)|\S{{{_SENTENCE_CHARS - 1}}})", regex.S)
+_SENTENCE_PIECE = regex.compile(
+    rf"\S(?:.{{0,{_SENTENCE_CHARS - 1}}}(?<=\S)(?!\S)|\S{{{_SENTENCE_CHARS - 1}}})", regex.S
+)
 _ODD_SPACE = regex.compile(r"\s{2,}|[^\S ]")
 
 
@@ -67,7 +69,10 @@ def sentences_of(doc: Doc) -> list[Sentence]:
     paragraph = section = 0
     before = "heading"
     for block in find_blocks(text):
-        section += (block.kind == "heading" and before != "heading") or (before, block.kind) == ("item", "prose")
+        section += (block.kind == "heading" and before != "heading") or (before, block.kind) == (
+            "item",
+            "prose",
+        )
         paragraph += block.kind != "item" and before != "heading"
         before = block.kind
         marker = MARKER.match(text, block.start, block.end)
@@ -75,7 +80,7 @@ def sentences_of(doc: Doc) -> list[Sentence]:
         cuts = [start, *starts[bisect_right(starts, start) : bisect_left(starts, block.end)], block.end]
         for left, right in pairwise(cuts):
             for piece in _SENTENCE_PIECE.finditer(text, left, right):
-                is_open = piece.end() == block.end and piece[0][-1] not in ".!?:;,\"”"
+                is_open = piece.end() == block.end and piece[0][-1] not in '.!?:;,"”'
                 joint = (": " if block.kind == "heading" else ". ") if is_open else " "
                 sentences.append(Sentence(*piece.span(), block.kind, paragraph, section, joint))
     return sentences

@@ -45,7 +45,9 @@ class ExtractiveReader:
                 span = best_span(output.start_logits[row].cpu(), output.end_logits[row].cpu(), in_passage)
                 if span and span[2] > readings[place].score:
                     offsets = batch["offset_mapping"][row].tolist()
-                    readings[place] = Reading(pairs[place][1][offsets[span[0]][0] : offsets[span[1]][1]], span[2])
+                    readings[place] = Reading(
+                        pairs[place][1][offsets[span[0]][0] : offsets[span[1]][1]], span[2]
+                    )
         return readings
 
     def to_disk(self, path: Path) -> None:
@@ -63,10 +65,14 @@ class ExtractiveReader:
         folder = find_checkpoint(self._source)
         with loading(self.name):
             tokenizer = AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
-            return tokenizer, load_weights(AutoModelForQuestionAnswering, folder, "question answering").to(device).eval()
+            return tokenizer, load_weights(AutoModelForQuestionAnswering, folder, "question answering").to(
+                device
+            ).eval()
 
 
-def best_span(starts: torch.Tensor, ends: torch.Tensor, in_passage: torch.Tensor) -> tuple[int, int, float] | None:
+def best_span(
+    starts: torch.Tensor, ends: torch.Tensor, in_passage: torch.Tensor
+) -> tuple[int, int, float] | None:
     """The first and last token of the likeliest answer and its probability, unless "no answer" is likelier."""
     allowed = in_passage.clone()
     allowed[0] = True  # SQuAD 2.0 models point at the first token to say that there is no answer

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..delex.guard import Witness
 from ..protocols import DraftRanker, Generator, Reader, TargetRanker
 
 
@@ -11,6 +12,7 @@ class Settings:
     reader: Reader
     target_ranker: TargetRanker
     draft_ranker: DraftRanker
+    witness: Witness
     n: int
     per_answer: int
     verify: bool

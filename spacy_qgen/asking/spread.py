@@ -46,7 +46,8 @@ class TargetQueue:
         self._failures[self._sentence(target)] += 1
         # `take` only ever lowers a rank, and this stretch's targets have just gained.
         self._heap = [
-            (-other.score if self._stretch(other) == stretch else rank, tie, other) for rank, tie, other in self._heap
+            (-other.score if self._stretch(other) == stretch else rank, tie, other)
+            for rank, tie, other in self._heap
         ]
         heapq.heapify(self._heap)
 
@@ -58,7 +59,8 @@ class TargetQueue:
     def _is_used(self, target: Target) -> bool:
         neighbours = self._in_sentence[self._sentence(target)]
         overlaps = any(other.start < target.end and target.start < other.end for other in neighbours)
-        return overlaps or self._words(target) in self._answers
+        words = self._words(target)  # "Fresnel" after "Augustin Fresnel" is the same answer again
+        return overlaps or any(words <= other or other <= words for other in self._answers)
 
     def _words(self, target: Target) -> frozenset[str]:
         return content_words(self._outline.text[target.start : target.end])

@@ -13,21 +13,38 @@ from .console import say
 
 def generate(
     paths: Annotated[
-        list[str], Argument(metavar="PATH...", help="Text, Markdown, JSONL or CSV files, folders, or - for stdin.")
+        list[str],
+        Argument(metavar="PATH...", help="Text, Markdown, JSONL or CSV files, folders, or - for stdin."),
     ],
-    n: Annotated[int | None, Option("-n", "--n", min=1, help="Questions for each document (default 5).")] = None,
+    n: Annotated[
+        int | None, Option("-n", "--n", min=1, help="Questions for each document (default 5).")
+    ] = None,
     kind: Annotated[list[str] | None, Option(help="The kind of question: short.")] = None,
-    per_answer: Annotated[int | None, Option(min=1, help="Questions for each supplied answer (default 1).")] = None,
-    verify: Annotated[bool | None, Option(help="Drop questions that a reader answers differently (default on).")] = None,
-    pipeline: Annotated[str | None, Option(help="A spaCy pipeline's name or folder. qgen is added if it has none.")] = None,
+    per_answer: Annotated[
+        int | None, Option(min=1, help="Questions for each supplied answer (default 1).")
+    ] = None,
+    verify: Annotated[
+        bool | None, Option(help="Drop questions that a reader answers differently (default on).")
+    ] = None,
+    pipeline: Annotated[
+        str | None, Option(help="A spaCy pipeline's name or folder. qgen is added if it has none.")
+    ] = None,
     entities: Annotated[str | None, Option(help="spacy (en_core_web_sm), hub, or auto (default).")] = None,
     model: Annotated[str | None, Option(help="A T5, BART or PEGASUS checkpoint's name or folder.")] = None,
-    template: Annotated[str | None, Option(help="The prompt, with {context}, {answer} or {highlighted}.")] = None,
+    template: Annotated[
+        str | None, Option(help="The prompt, with {context}, {answer} or {highlighted}.")
+    ] = None,
     device: Annotated[str | None, Option(help="cpu, cuda, cuda:N or auto (default).")] = None,
     seed: Annotated[int | None, Option(help="Breaks ties between equally good targets (default 0).")] = None,
-    input_format: Annotated[str | None, Option(help="text, markdown, jsonl or csv (default: by ending).")] = None,
-    output_format: Annotated[str | None, Option("--format", help="text or jsonl (default: by the output's ending).")] = None,
-    output: Annotated[Path | None, Option("-o", "--output", help="A file to write instead of stdout.")] = None,
+    input_format: Annotated[
+        str | None, Option(help="text, markdown, jsonl or csv (default: by ending).")
+    ] = None,
+    output_format: Annotated[
+        str | None, Option("--format", help="text or jsonl (default: by the output's ending).")
+    ] = None,
+    output: Annotated[
+        Path | None, Option("-o", "--output", help="A file to write instead of stdout.")
+    ] = None,
 ) -> None:
     """Generate checked questions from documents."""
     from ..formats.output import choose_writer, open_output
@@ -42,7 +59,16 @@ def generate(
     if pipeline and entities:
         raise QGenError("--entities does not go with --pipeline, which brings its own.")
     files, skipped = find_files(paths, output)
-    given = dict(n=n, kind=kind, per_answer=per_answer, verify=verify, model=model, template=template, device=device, seed=seed)  # noqa: C408
+    given = dict(
+        n=n,
+        kind=kind,
+        per_answer=per_answer,
+        verify=verify,
+        model=model,
+        template=template,
+        device=device,
+        seed=seed,
+    )  # noqa: C408
     settings = {name: value for name, value in given.items() if value is not None}
     errors = []
 

@@ -41,7 +41,9 @@ def run(nlp: Language, documents: Sequence[Document]) -> Iterator[Result]:
         done = pipe_in_pieces(nlp, docs(), on_tokens, component_cfg={name: {"on_questions": bar.update}})
         for document in documents:
             if document.error:
-                result = Result(document.id, [], Report(0, 0, "The document could not be read."), document.error)
+                result = Result(
+                    document.id, [], Report(0, 0, "The document could not be read."), document.error
+                )
             else:
                 doc, clean = next(done), in_flight.popleft()
                 result = Result(document.id, list(map(clean.in_source, doc._.questions)), doc._.qgen_report)

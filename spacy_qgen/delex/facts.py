@@ -11,7 +11,9 @@ from .words import FUNCTION_WORDS, MONTHS, OPENERS, PARTICLES, UNITS, is_english
 
 _CURRENCY = regex.compile(r"\p{Sc}")
 _UNIT_MARK = regex.compile(r"[%‰°′″\p{Sc}\u3380-\u33df]")
-_BEFORE_PRONOUN_ONE = frozenset({"which", "no", "any", "each", "does", "can", "might", "would", "should", "do"})
+_BEFORE_PRONOUN_ONE = frozenset(
+    {"which", "no", "any", "each", "does", "can", "might", "would", "should", "do"}
+)
 
 
 class Fact(NamedTuple):
@@ -33,7 +35,11 @@ class Index:
         """The character span of each place where the tokens stand in a row."""
         for place in self._places.get(_bare(wanted[0]), ()):
             found = self.tokens[place : place + len(wanted)]
-            if len(found) == len(wanted) and all(map(_supports, found, wanted)) and not _mere_word(found, wanted):
+            if (
+                len(found) == len(wanted)
+                and all(map(_supports, found, wanted))
+                and not _mere_word(found, wanted)
+            ):
                 yield found[0].start, found[-1].end
 
     def holds(self, phrase: str) -> bool:
@@ -48,7 +54,9 @@ class Index:
 
     def capitalizes(self, key: str) -> bool:
         """Whether the passage treats the word as a name, which a sentence's first word does not show."""
-        inner = (place for place in self._places.get(key, ()) if place and self.tokens[place - 1].kind != "mark")
+        inner = (
+            place for place in self._places.get(key, ()) if place and self.tokens[place - 1].kind != "mark"
+        )
         return not self.uses_word(key) and any(self.tokens[place].text[0].isupper() for place in inner)
 
 
@@ -66,7 +74,9 @@ def _supports(found: Token, wanted: Token) -> bool:
 def _mere_word(found: Sequence[Token], wanted: Sequence[Token]) -> bool:
     """The passage's "us" and "may" do not vouch for "US" and "May"."""
     word = found[0]
-    return len(found) == 1 and word.key in FUNCTION_WORDS and word.text.islower() and word.text != wanted[0].text
+    return (
+        len(found) == 1 and word.key in FUNCTION_WORDS and word.text.islower() and word.text != wanted[0].text
+    )
 
 
 def facts_of(tokens: Sequence[Token], passage: Index) -> Iterator[Fact]:
@@ -119,14 +129,18 @@ def _opens_with_name(token: Token, rest: Sequence[Token]) -> bool:
 
 
 def _is_contraction(token: Token) -> bool:
-    return regex.fullmatch(r"\w+n't|(i|you|we|they|he|she|it|wh\w+|how|there)'(m|re|ve|d|ll)", token.key) is not None
+    return (
+        regex.fullmatch(r"\w+n't|(i|you|we|they|he|she|it|wh\w+|how|there)'(m|re|ve|d|ll)", token.key)
+        is not None
+    )
 
 
 def _is_unknown_word(token: Token, passage: Index) -> bool:
     """A word that is neither English nor the passage's own is a name, whatever its case."""
     if token.kind != "word" or _is_contraction(token):
         return False
-    return not is_english(token.key) and not passage.uses_word(token.key)
+    is_acronym = "." in token.text and token.key not in ("eg", "ie", "am", "pm")
+    return is_acronym or (not is_english(token.key) and not passage.uses_word(token.key))
 
 
 def _is_pronoun(tokens: Sequence[Token], place: int) -> bool:
@@ -139,14 +153,14 @@ def _is_pronoun(tokens: Sequence[Token], place: int) -> bool:
 
 def _end_of_name(tokens: Sequence[Token], named: Sequence[bool], start: int) -> int:
     end = probe = start + 1
-    while probe < len(tokens):
+    while probe < len(tokens) and not tokens[probe - 1].owns:  # "Warsaw's Old Town" is two names
         if named[probe]:
             end = probe + 1
         elif tokens[probe].key not in PARTICLES or (probe == end and tokens[probe].key == "the"):
             break
         probe += 1
     # A number that follows is part of the name: Hall 112, and May 3, 1931.
-    if end < len(tokens) and tokens[end].key[0].isdigit():
+    if end < len(tokens) and tokens[end].key[0].isdigit() and not tokens[end - 1].owns:
         dated = tokens[end - 1].key in MONTHS and len(tokens[end].key) < 3
         end += 1
         rest = "".join(token.key for token in tokens[end : end + 2])
@@ -179,5 +193,9 @@ def _is_unit(before: Token, token: Token) -> bool:
         return token.key in ("celsius", "fahrenheit")
     if before.end == token.start or token.key in ("am", "pm", "bc", "ad", "bce", "ce"):
         return True
-    short = len(token.key) <= 2 or (len(token.key) <= 4 and not token.text.istitle() and not is_english(token.key))
+    if token.text.isupper() and regex.fullmatch(r"(?:19|20)\d\d", before.text):
+        return False  # a 1992 TV film
+    short = len(token.key) <= 2 or (
+        len(token.key) <= 4 and not token.text.istitle() and not is_english(token.key)
+    )
     return short and token.key not in FUNCTION_WORDS

@@ -1,6 +1,6 @@
 """The guard: every name and number of a question must stand in its passage."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 import regex
@@ -9,6 +9,8 @@ from ..question import Entity, Rejection
 from .facts import Fact, Index, facts_of
 from .table import PLACEHOLDER
 from .tokens import Token, fold, tokenize
+
+Witness = Callable[[str], Iterable[str]]
 
 MODEL_TOKEN = regex.compile(
     r"</?(?:s|pad|unk|sep|hl|n|mask(?:_\d+)?|unk_\d+|extra_id_\d+)>|<\|\w+\|>|\[(?:CLS|SEP|PAD|UNK|MASK|HL)\]"
@@ -20,14 +22,24 @@ _SYMBOL = regex.compile(r"[\p{Sm}{}^\\]")
 
 
 class Guard:
-    """Checks questions against one passage, which starts at `offset` in its document."""
+    """Checks questions against one passage, which starts at `offset` in its document.
+
+    `witness` is an NER model. The guard's own rules do not depend on it, since NER misses names in short
+    questions, and it is heard only on lower-case names, where they are blind.
+    """
 
     def __init__(
-        self, passage: str, offset: int = 0, entities: Sequence[Entity] = (), rare_words: Iterable[str] = ()
+        self,
+        passage: str,
+        offset: int = 0,
+        entities: Sequence[Entity] = (),
+        rare_words: Iterable[str] = (),
+        witness: Witness = lambda question: (),
     ) -> None:
         self._passage = passage
         self._offset = offset
         self._entities = entities
+        self._witness = witness
         self._index = Index(passage)
         keys = [token.key for token in self._index.tokens]
         self._rare_words = {fold(word) for word in rare_words} - set(keys)
@@ -48,6 +60,9 @@ class Guard:
                 words = question[fact.tokens[0].start : fact.tokens[-1].end]
                 return Rejection(question, f"unfaithful_{fact.kind}", f"the passage lacks {words!r}")
             entities.append(self._entity(fact, *place))
+        for name in self._witness(question):
+            if name.islower() and not self._index.holds(name):
+                return Rejection(question, "unfaithful_name", f"the passage lacks {name!r}")
         return tuple(dict.fromkeys(entities))
 
     def _debris(self, question: str, tokens: Sequence[Token]) -> Rejection | None:

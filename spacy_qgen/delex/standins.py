@@ -75,7 +75,7 @@ class StandIns:
         if not bare:
             return " "
         plain = unicodedata.normalize("NFKC", bare)
-        if fold(plain) == fold(bare) and self._spells(plain) and not self._is_free(plain):
+        if fold(plain) == fold(bare) and self._spells(plain) and not self._is_free(plain, text):
             return plain  # the passage also has "filtered" beside "ﬁltered", and either will do
         return self._assign(text, _spellings(bare))
 
@@ -85,18 +85,20 @@ class StandIns:
                 candidate
                 for tries, candidate in enumerate(candidates)
                 # A vocabulary that spells nothing still gets a stand-in, and the guard has the last word.
-                if self._is_free(candidate) and (self._spells(candidate) or tries > 20)
+                if self._is_free(candidate, text) and (self._spells(candidate) or tries > 20)
             )
             self._stand_ins[text] = stand_in
             self._originals[fold(stand_in)] = text
         return self._stand_ins[text]
 
-    def _is_free(self, candidate: str) -> bool:
+    def _is_free(self, candidate: str, text: str) -> bool:
         key = fold(candidate)
         # The model writes "a" and "to" of its own accord, so they cannot stand for anything.
         if not key or key in self._originals or key in FUNCTION_WORDS or (len(key) == 1 and key != "-"):
             return False
-        return regex.search(f"(?i){_whole(candidate)}", self._passage) is None
+        # "Brindle" is free to stand for "Brindle™" where the passage never has it without the sign.
+        rest = self._passage if candidate == text else self._passage.replace(text, " ")
+        return regex.search(f"(?i){_whole(candidate)}", rest) is None
 
 
 def _spellings(text: str) -> Iterator[str]:
@@ -107,7 +109,9 @@ def _spellings(text: str) -> Iterator[str]:
         yield unicodedata.name(text).split()[-1].lower()
     yield unicodedata.normalize("NFC", text)
     yield anyascii(text).translate(_BRACKETS).strip()
-    yield " ".join(anyascii("".join(f" {_SYMBOL_NAMES[c]} " if c in _SYMBOL_NAMES else c for c in text)).split())
+    yield " ".join(
+        anyascii("".join(f" {_SYMBOL_NAMES[c]} " if c in _SYMBOL_NAMES else c for c in text)).split()
+    )
     yield from _names()
 
 

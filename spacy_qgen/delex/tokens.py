@@ -36,6 +36,7 @@ class Token(NamedTuple):
     text: str
     start: int
     end: int
+    owns: bool = False  # it has a possessive ending
 
 
 def fold(text: str) -> str:
@@ -48,6 +49,8 @@ def tokenize(text: str) -> list[Token]:
     tokens: list[Token] = []
     for match in _TOKEN.finditer(text):
         if match.lastgroup == "skip":
+            if tokens and match[0][0] in "'’" and tokens[-1].end == match.start():
+                tokens[-1] = tokens[-1]._replace(owns=True)
             continue
         token = _token(match)
         last = tokens[-1] if tokens else None

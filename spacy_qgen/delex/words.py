@@ -36,7 +36,9 @@ UNITS = _set(
 # Lower-case words that stand inside names: Bank of England, Vasco da Gama.
 PARTICLES = _set("of the de del della da di du la le van von der den bin ibn al el y upon &")
 # A dot after these does not end a sentence.
-ABBREVIATIONS = _set("mr mrs ms dr st mt ft jr sr prof gen gov sen rev lt col capt sgt no vs inc co")
+ABBREVIATIONS = _set(
+    "mr mrs ms dr st mt ft jr sr prof gen gov sen rev lt col capt sgt no op fig vol vs inc co"
+)
 FUNCTION_WORDS = frozenset(STOP_WORDS) - NUMBER_WORDS
 # Words whose capital, at the start of a question, says nothing.
 OPENERS = FUNCTION_WORDS | _set(

@@ -72,7 +72,11 @@ def _place(token: Token, source: str, position: int, limit: int) -> tuple[int | 
     if start < 0:  # the parser changed it, as it does a code span that wraps
         return None, position, "" if token.type == "html_inline" else token.content
     if token.type == "html_inline":
-        return None, start + len(written), " " if written.startswith("<br") else _SCRIPT_STARTS.get(written, "")
+        return (
+            None,
+            start + len(written),
+            " " if written.startswith("<br") else _SCRIPT_STARTS.get(written, ""),
+        )
     return start, start + len(written), token.content
 
 

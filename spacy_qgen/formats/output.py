@@ -22,7 +22,9 @@ _ENDINGS = {"": "text", ".txt": "text", ".jsonl": "jsonl", ".ndjson": "jsonl"}
 def choose_writer(name: str | None, output: Path | None) -> Writer:
     name = name or _ENDINGS.get(output.suffix.lower() if output else "")
     if name is None:
-        raise QGenError(f"The ending of {output} names no format: end it in .jsonl or .txt, or pass --format.")
+        raise QGenError(
+            f"The ending of {output} names no format: end it in .jsonl or .txt, or pass --format."
+        )
     if name not in WRITERS:
         raise QGenError(f"Unknown format {name!r}: choose from {', '.join(WRITERS)}.")
     return WRITERS[name]

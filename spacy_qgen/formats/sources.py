@@ -96,6 +96,11 @@ def _decode(data: bytes, name: str) -> str:
     """By its byte-order mark, or as UTF-8, or as Windows-1252, with "\\n" for every line end."""
     dammit = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = dammit.unicode_markup or ""
-    if dammit.contains_replacement_characters or len(regex.findall(r"[\x00-\x08]", text)) > 1 + len(text) / 20:
-        raise QGenError(f"{name}: this is binary, or UTF-16 without a byte-order mark. Save it as UTF-8 text.")
+    if (
+        dammit.contains_replacement_characters
+        or len(regex.findall(r"[\x00-\x08]", text)) > 1 + len(text) / 20
+    ):
+        raise QGenError(
+            f"{name}: this is binary, or UTF-16 without a byte-order mark. Save it as UTF-8 text."
+        )
     return io.StringIO(text, newline=None).read()

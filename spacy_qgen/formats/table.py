@@ -29,7 +29,9 @@ def read_table(text: str, source: str) -> Iterator[Document]:
                 top = skipped + reader.line_num - 1
             return
         except csv.Error as error:
-            yield bad_line(source, top + 2, f"A quotation mark is not closed, or not doubled inside a field ({error}).")
+            yield bad_line(
+                source, top + 2, f"A quotation mark is not closed, or not doubled inside a field ({error})."
+            )
             top += 1
 
 
@@ -44,7 +46,9 @@ def _find_header(lines: list[str], source: str) -> tuple[int, str, list[str]]:
                 found.append((number, delimiter, names))
     if not found:
         first = lines[0].strip() if lines else ""
-        raise QGenError(f'{source}: no header row has a column named "text". The first line is {first!r:.60}.')
+        raise QGenError(
+            f'{source}: no header row has a column named "text". The first line is {first!r:.60}.'
+        )
     # Of a row of group names and the column names under it, the second has more of the known columns.
     number, delimiter, names = max(found, key=lambda each: len({"id", "answers", "answer"} & set(each[2])))
     if names.count("text") > 1:
@@ -54,7 +58,9 @@ def _find_header(lines: list[str], source: str) -> tuple[int, str, list[str]]:
 
 def _document(names: list[str], cells: list[str], source: str, line: int) -> Document:
     width = max(place for place, name in enumerate(names) if name) + 1
-    if any(cell.strip() for cell in cells[len(names) :]) or (len(cells) > len(names) > width and cells[width]):
+    if any(cell.strip() for cell in cells[len(names) :]) or (
+        len(cells) > len(names) > width and cells[width]
+    ):
         return bad_line(source, line, "The row has more fields than the header: put quotes around its text.")
     row: dict[str, Any] = dict(zip(names, cells, strict=False))
     row["id"] = row.get("id", "").strip()

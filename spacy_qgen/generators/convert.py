@@ -62,6 +62,8 @@ def _convert(source: Path, folder: Path) -> None:
 
 def _fingerprint(source: Path) -> str:
     """Changes when a checkpoint is trained further in place, without reading its weights."""
-    model_files = (file for file in source.iterdir() if file.suffix in (".json", ".safetensors", ".bin", ".model"))
+    model_files = (
+        file for file in source.iterdir() if file.suffix in (".json", ".safetensors", ".bin", ".model")
+    )
     files = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in model_files)
     return hashlib.sha256(repr((_LAYOUT, str(source), files)).encode()).hexdigest()[:16]

@@ -96,7 +96,11 @@ class Seq2Seq:
             for place, result in zip(places, results, strict=True):
                 # A beam that hit the limit is cut off, and would pass for whole with a question mark added.
                 whole = ((_unframed(tokenizer, ids), score) for ids, score in result)
-                drafts[place] = [Draft(_decode(tokenizer, ids), score) for ids, score in whole if len(ids) < MAX_DRAFT_TOKENS - 2]
+                drafts[place] = [
+                    Draft(_decode(tokenizer, ids), score)
+                    for ids, score in whole
+                    if len(ids) < MAX_DRAFT_TOKENS - 2
+                ]
         return drafts
 
     def to_disk(self, path: Path) -> None:

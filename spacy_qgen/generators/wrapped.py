@@ -32,7 +32,9 @@ def _init(model: Model[Batch, Floats3d], X: Batch | None = None, Y: Floats3d | N
     model.layers.append(PyTorchWrapper_v2(module, convert_inputs=_to_torch, convert_outputs=_from_torch))
 
 
-def _forward(model: Model[Batch, Floats3d], batch: Batch, is_train: bool) -> tuple[Floats3d, Callable[..., Any]]:
+def _forward(
+    model: Model[Batch, Floats3d], batch: Batch, is_train: bool
+) -> tuple[Floats3d, Callable[..., Any]]:
     _init(model)
     return model.layers[0](batch, is_train)
 
@@ -48,7 +50,9 @@ def _to_torch(layer: Model[Any, Any], batch: Batch, is_train: bool) -> tuple[Arg
     return ArgsKwargs((), inputs), lambda gradients: ()
 
 
-def _from_torch(layer: Model[Any, Any], both: tuple[Batch, Any], is_train: bool) -> tuple[Any, Callable[..., Any]]:
+def _from_torch(
+    layer: Model[Any, Any], both: tuple[Batch, Any], is_train: bool
+) -> tuple[Any, Callable[..., Any]]:
     logits = both[1].logits
 
     def backward(gradient: Floats3d) -> ArgsKwargs:

@@ -12,7 +12,9 @@ from .order import check_order
 from .qgen import QuestionGenerator
 
 
-@Language.factory("qgen_delex", default_config={"strategy": None}, requires=["doc.ents"], assigns=["doc._.delex"])
+@Language.factory(
+    "qgen_delex", default_config={"strategy": None}, requires=["doc.ents"], assigns=["doc._.delex"]
+)
 def make_delex(nlp: Language, name: str, strategy: str | Strategy | None) -> "Delexicalizer":
     return Delexicalizer(nlp, name, None if strategy is None else get_strategy(strategy))
 
@@ -27,7 +29,9 @@ class Delexicalizer(Pipe):
         check_order(self._nlp)
         strategy = self._strategy or self._follow_generator()
         mentions = mentions_of(entities_of(doc), strategy)
-        store(doc, "delex", {"strategy": strategy.name, "explicit": bool(self._strategy), "mentions": mentions})
+        store(
+            doc, "delex", {"strategy": strategy.name, "explicit": bool(self._strategy), "mentions": mentions}
+        )
         return doc
 
     def _follow_generator(self) -> Strategy:

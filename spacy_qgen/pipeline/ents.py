@@ -16,7 +16,9 @@ from .saving import load_parts, save_parts
 
 
 @Language.factory(
-    "qgen_ents", default_config={"model": NER, "device": "auto"}, assigns=["doc.ents", "token.ent_iob", "token.ent_type"]
+    "qgen_ents",
+    default_config={"model": NER, "device": "auto"},
+    assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
 )
 def make_ents(nlp: Language, name: str, model: str, device: str) -> "EntityFinder":
     check_device(device)

@@ -22,7 +22,10 @@ def load(n: int = 5, *, entities: str = "auto", strategy: str | None = None, **s
     """
     nlp = build(entities, strategy, {"n": n, **settings})
     # Only a choice that the user might not expect is worth interrupting for.
-    logger.log(logging.WARNING if entities == "auto" and "qgen_ents" in nlp.pipe_names else logging.INFO, describe(nlp))
+    logger.log(
+        logging.WARNING if entities == "auto" and "qgen_ents" in nlp.pipe_names else logging.INFO,
+        describe(nlp),
+    )
     return nlp
 
 
@@ -65,5 +68,9 @@ def describe(nlp: Language) -> str:
     """Where a built pipeline's entities come from, and how to get the other source."""
     if "qgen_ents" not in nlp.pipe_names:
         return f'Entities: {SPACY_MODEL}. For {NER} and rules instead, set entities to "hub".'
-    how = 'set entities to "spacy"' if spacy.util.is_package(SPACY_MODEL) else f"run: python -m spacy download {SPACY_MODEL}"
+    how = (
+        'set entities to "spacy"'
+        if spacy.util.is_package(SPACY_MODEL)
+        else f"run: python -m spacy download {SPACY_MODEL}"
+    )
     return f"Entities: {NER} and rules. For {SPACY_MODEL} instead, {how}"

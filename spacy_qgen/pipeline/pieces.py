@@ -16,7 +16,10 @@ PIECE_TOKENS = 2000
 
 
 def pipe_in_pieces(
-    nlp: Language, texts: Iterable[str | Doc], on_tokens: Callable[[int], object] | None = None, **options: Any
+    nlp: Language,
+    texts: Iterable[str | Doc],
+    on_tokens: Callable[[int], object] | None = None,
+    **options: Any,
 ) -> Iterator[Doc]:
     """`nlp.pipe`, but the components before the first question component get a bounded piece at a time."""
     disabled = list(options.pop("disable", ()))
@@ -64,7 +67,12 @@ def _split(doc: Doc) -> Iterator[Doc]:
         end = min(start + PIECE_TOKENS, len(doc))
         if end < len(doc):
             tail = doc[end - PIECE_TOKENS // 2 : end]
-            end = 1 + max((token.text.count("\n") > 1, token.text in (".", "!", "?"), token.i) for token in tail)[2]
+            end = (
+                1
+                + max((token.text.count("\n") > 1, token.text in (".", "!", "?"), token.i) for token in tail)[
+                    2
+                ]
+            )
         yield doc[start:end].as_doc(array_head=names, array=array)
         start = end
 
@@ -79,7 +87,10 @@ def _join(doc: Doc, pieces: Iterable[Doc]) -> Doc:
     doc.user_data.update(whole.user_data)
     whole.user_data, whole.cats, whole._context = doc.user_data, doc.cats, doc._context  # type: ignore[attr-defined]
     for key, group in doc.spans.items():
-        spans = (whole.char_span(span.start_char, span.end_char, span.label, alignment_mode="expand") for span in group)
+        spans = (
+            whole.char_span(span.start_char, span.end_char, span.label, alignment_mode="expand")
+            for span in group
+        )
         whole.spans.setdefault(key, [span for span in spans if span is not None])
     return whole
 
@@ -102,6 +113,8 @@ def make_long_texts() -> Callable[[Language], Language]:
     """For `[nlp.after_creation]`, so that a saved pipeline still handles long texts when it is loaded."""
 
     def with_long_texts(nlp: Language) -> Language:
-        return LongTextEnglish(nlp.vocab, max_length=sys.maxsize, meta=nlp.meta, create_tokenizer=lambda _: nlp.tokenizer)
+        return LongTextEnglish(
+            nlp.vocab, max_length=sys.maxsize, meta=nlp.meta, create_tokenizer=lambda _: nlp.tokenizer
+        )
 
     return with_long_texts

@@ -1,6 +1,7 @@
 """`qgen`: the component that asks the questions."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from spacy.language import Language
@@ -22,6 +23,7 @@ from ..runtime.process import check_device
 from .order import check_order
 from .registry import make_seq2seq
 from .saving import load_parts, save_parts
+from .witness import names_in
 
 KINDS = ("short",)
 _MAX_BATCH = 32  # spaCy's own batch sizes would hold back the first result for minutes
@@ -70,7 +72,10 @@ def make_qgen(
         model = make_seq2seq(model, template)
     elif template is not None:
         raise QGenError("template goes with a model's name or folder. A generator's block takes its own.")
-    settings = Settings(model, reader, target_ranker, draft_ranker, n, per_answer, verify, device, seed)
+    witness = partial(names_in, nlp)
+    settings = Settings(
+        model, reader, target_ranker, draft_ranker, witness, n, per_answer, verify, device, seed
+    )
     return QuestionGenerator(nlp, name, settings)
 
 
@@ -87,7 +92,11 @@ class QuestionGenerator(Pipe):
         return doc
 
     def pipe(
-        self, stream: Iterable[Doc], *, batch_size: int = _MAX_BATCH, on_questions: Callable[[int], object] | None = None
+        self,
+        stream: Iterable[Doc],
+        *,
+        batch_size: int = _MAX_BATCH,
+        on_questions: Callable[[int], object] | None = None,
     ) -> Iterator[Doc]:
         for docs in minibatch(stream, min(batch_size, _MAX_BATCH)):
             try:

@@ -1,14 +1,17 @@
 """`qgen_relex`: restores and guards the questions of any other generator."""
 
+from functools import partial
+
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
-from ..asking.foreign import ForeignDrafts
+from ..asking.foreign import check_drafts
 from ..errors import QGenError
 from ..extensions import get_delex, get_questions, get_report, set_questions, set_report, store, stored
 from ..question import Question, Rejection, Report
 from .order import check_order
+from .witness import names_in
 
 
 @Language.factory("qgen_relex", assigns=["doc._.questions", "doc._.qgen_report"])
@@ -29,13 +32,17 @@ class Relexicalizer(Pipe):
         seen = stored(doc, "relexed", ())
         drafts = [draft for draft in _drafts(doc) if draft not in seen]
         restored = map(get_delex(doc).restore, drafts) if stored(doc, "delex") else drafts
-        verdicts = list(ForeignDrafts(doc).check(map(str.strip, restored), questions)) if drafts else []
+        verdicts = check_drafts(
+            doc, [draft.strip() for draft in restored], questions, partial(names_in, self._nlp)
+        )
         questions += (verdict for verdict in verdicts if isinstance(verdict, Question))
         rejected = [verdict for verdict in verdicts if isinstance(verdict, Rejection)]
         shortfall = f"{len(rejected)} of {len(drafts)} supplied drafts were rejected." if rejected else None
         reason = " ".join(filter(None, (before.reason, shortfall))) or None
         set_questions(doc, questions)
-        set_report(doc, Report(before.requested + len(drafts), len(questions), reason, (*before.rejected, *rejected)))
+        set_report(
+            doc, Report(before.requested + len(drafts), len(questions), reason, (*before.rejected, *rejected))
+        )
         store(doc, "relexed", [*seen, *drafts])
         return doc
 

@@ -33,7 +33,9 @@ def load_parts(path: Path, parts: Mapping[str, object]) -> None:
     except (OSError, ValueError) as error:
         raise QGenError(f"The saved component {path} is damaged: cannot read its {_MANIFEST}.") from error
     if manifest["format"] > FORMAT:
-        raise QGenError(f"The saved component {path} has format {manifest['format']}: upgrade spacy-qgen to load it.")
+        raise QGenError(
+            f"The saved component {path} has format {manifest['format']}: upgrade spacy-qgen to load it."
+        )
     for role, part in parts.items():
         # Where the config was overridden with another model, the saved files are not that model's.
         if isinstance(part, Saveable) and manifest["parts"].get(role) == _identity(part):

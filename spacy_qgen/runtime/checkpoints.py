@@ -38,7 +38,9 @@ def _snapshot(name: str, weights: str, local: bool) -> Path:
     from huggingface_hub import snapshot_download
 
     patterns = [*_SMALL_FILES, weights]
-    return Path(snapshot_download(name, allow_patterns=patterns, ignore_patterns="*/*", local_files_only=local))
+    return Path(
+        snapshot_download(name, allow_patterns=patterns, ignore_patterns="*/*", local_files_only=local)
+    )
 
 
 def _download(name: str) -> Path:
@@ -49,7 +51,9 @@ def _download(name: str) -> Path:
         weights = next((pattern for pattern in _WEIGHTS if any(file.match(pattern) for file in files)), None)
         if weights is not None:
             size = f" ({_SIZES[name]})" if name in _SIZES else ""
-            logger.warning(f"Downloading {name}{size} from huggingface.co, once, into {constants.HF_HUB_CACHE}")
+            logger.warning(
+                f"Downloading {name}{size} from huggingface.co, once, into {constants.HF_HUB_CACHE}"
+            )
             return _snapshot(name, weights, local=False)
         cause = "it has no PyTorch weights"
     except errors.OfflineModeIsEnabled:

@@ -25,7 +25,9 @@ def resolve_device(device: str) -> str:
         return "cpu"
     index = int(device.partition(":")[2] or 0)
     if index >= torch.cuda.device_count():
-        raise QGenError(f"The device {device!r} is not available: PyTorch sees no such GPU. Use the device cpu.")
+        raise QGenError(
+            f"The device {device!r} is not available: PyTorch sees no such GPU. Use the device cpu."
+        )
     return f"cuda:{index}"
 
 

@@ -1,0 +1,53 @@
+"""Items from a file in SQuAD's format, such as XQuAD."""
+
+import argparse
+import gzip
+import json
+import random
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    id: str
+    article: int
+    text: str
+    questions: list[str]
+    answers: list[dict[str, Any]]  # one for each question
+
+
+def read_paragraphs(path: Path, sample: int | None = None, seed: int = 0) -> list[Paragraph]:
+    data = path.read_bytes()
+    articles = json.loads(gzip.decompress(data) if path.suffix == ".gz" else data)["data"]
+    paragraphs = [
+        Paragraph(
+            f"{article['title']}/{place}",
+            number,
+            paragraph["context"],
+            [item["question"] for item in paragraph["qas"]],
+            [
+                {"text": item["answers"][0]["text"], "start": item["answers"][0]["answer_start"]}
+                for item in paragraph["qas"]
+            ],
+        )
+        for number, article in enumerate(articles)
+        for place, paragraph in enumerate(article["paragraphs"])
+    ]
+    return random.Random(seed).sample(paragraphs, sample) if sample else paragraphs
+
+
+def parser(description: str | None) -> argparse.ArgumentParser:
+    arguments = argparse.ArgumentParser(description=description)
+    arguments.add_argument("file", type=Path, help="a SQuAD 1.1 or XQuAD file, gzipped or not")
+    arguments.add_argument("--sample", type=int, help="take this many paragraphs at random")
+    arguments.add_argument("--seed", type=int, default=0)
+    return arguments
+
+
+if __name__ == "__main__":
+    args = parser("Print the paragraphs as JSONL rows for `qgen generate`.").parse_args()
+    for each in read_paragraphs(args.file, args.sample, args.seed):
+        sys.stdout.write(json.dumps({"id": each.id, "text": each.text}) + "\n")
