@@ -1,7 +1,7 @@
 """Names and numbers as two NER models see them. It shares no code with the guard, which it grades."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import spacy
 from transformers import pipeline
@@ -23,7 +23,9 @@ class Judge:
         self._numbers = spacy.load("en_core_web_sm", enable=["ner"])
 
     def find(self, question: str) -> list[Found]:
-        found = [(each["entity_group"], each["start"], each["end"]) for each in self._names(question)]
+        found: list[Any] = [
+            (each["entity_group"], each["start"], each["end"]) for each in self._names(question)
+        ]
         for span in self._numbers(question).ents:
             # spaCy also calls "what year" and "the day" dates, which hold no number.
             if span.label_ in NUMBER_LABELS and any(

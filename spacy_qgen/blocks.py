@@ -69,7 +69,8 @@ def _wraps(first: str, lines: Sequence[regex.Match[str]], place: int) -> bool:
     line, gap, following = lines[place][0], _gap(lines, place), lines[place + 1][0]
     if _BLANK_LINE.search(gap) or _is_marked_heading(line) or _is_marked_heading(following):
         return False
-    is_full = 50 <= len(line) <= _WIDEST_WRAP and not _STOP.search(line) and not line.endswith(":")
+    is_long = 50 <= len(line) <= _WIDEST_WRAP or (first != line and len(line) >= 0.6 * len(first))
+    is_full = is_long and not _STOP.search(line) and not line.endswith(":")
     if _is_item(following):
         return is_full and not _is_item(first)  # a wrapped line may happen to begin with "12." or a dash
     if _is_item(first):

@@ -15,9 +15,11 @@ _ASKS = regex.compile(
 _TEXT = r"(?:passage|paragraph|text|article|excerpt|context|story|sentence|document)"
 _ALWAYS_GENERIC = regex.compile(
     rf"""(?ix) \b(?:
-        (?:which|what|one|all|none)\s(?:one\s)?of\s(?:the\sfollowing|these|the\sabove) | the\sfollowing\s(?:is|are)
+        (?:which|what|one|all|none)\s(?:one\s)?of\s(?:the\sfollowing|these|the\sabove)
+      | the\sfollowing\s(?:is|are)
       | (?:main|central)\s(?:idea|topic|point|theme|purpose|subject)\s?(?:\?|(?:of|in)\s(?:the|this)\s{_TEXT})
-      | (?:best|good|suitable)\stitle | (?:according\sto|from|in|of)\s(?:the|this)\s(?:above\s)?passage(?!\s(?:of|to))
+      | (?:best|good|suitable)\stitle
+      | (?:according\sto|from|in|of)\s(?:the|this)\s(?:above\s)?passage(?!\s(?:of|to))
       | (?:figure|table|diagram|picture)\s(?:above|below)
       | what\sis\sthe\s(?:question|answer)\s?\?
       | (?:last|first|full)\sname\sof\sthe\sperson

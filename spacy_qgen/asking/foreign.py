@@ -41,7 +41,7 @@ class _Checker:
             yield verdict
 
     def _guard(self, draft: str) -> Question | Rejection:
-        """Check against the passage that shares most words with the draft, and then against the whole text."""
+        """Check against the passage that shares most words with the draft, and then the whole text."""
         outline, wanted = self._outline, content_words(draft)
         start, end = max(self._passages, key=lambda span: len(wanted & self._passages[span]), default=(0, 0))
         share = len(wanted & self._passages.get((start, end), frozenset())) / len(wanted)

@@ -158,9 +158,7 @@ class Job:
         expected = self._settings.generator.language
         if found := other_language(passage, expected):
             only = "English" if expected == "en" else repr(expected)
-            self._notes[
-                f"The model is {only}-only, and a passage seems to be in another language ({found})."
-            ] = None
+            self._notes[f"The model is {only}-only, and a passage is in another language ({found})."] = None
             return False
         answer = (
             self._outline.text[target.start : target.end] if self._settings.generator.takes_answer else ""
@@ -182,9 +180,8 @@ class Job:
         elif not self._answers and not self._budget:
             notes.append("The budget of targets is spent.")
         elif not self._answers and (self._questions or not notes):
-            notes.append(
-                f"The text has nothing {'more ' if self._questions else ''}to ask about that passes the checks."
-            )
+            more = "more " if self._questions else ""
+            notes.append(f"The text has nothing {more}to ask about that passes the checks.")
         counts = Counter(
             rejection.reason for rejection in self.rejected if rejection.reason != "answer_not_in_text"
         )

@@ -73,7 +73,7 @@ class ExtractiveReader:
 def best_span(
     starts: torch.Tensor, ends: torch.Tensor, in_passage: torch.Tensor
 ) -> tuple[int, int, float] | None:
-    """The first and last token of the likeliest answer and its probability, unless "no answer" is likelier."""
+    """The likeliest answer's first and last token and probability, unless "no answer" is likelier."""
     allowed = in_passage.clone()
     allowed[0] = True  # SQuAD 2.0 models point at the first token to say that there is no answer
     starts, ends = (logits.masked_fill(~allowed, -torch.inf).softmax(-1) for logits in (starts, ends))

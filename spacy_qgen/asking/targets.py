@@ -18,8 +18,8 @@ from .passages import entities_of
 
 _NAME_SCORE = 0.8
 _LABEL_SCORES = {
-    "PERSON": 0.85, "DATE": 0.85, "MONEY": 0.8, "PERCENT": 0.8, "QUANTITY": 0.8, "TIME": 0.7, "CARDINAL": 0.65,
-    "NORP": 0.4, "MISC": 0.55, "ORDINAL": 0.2,
+    "PERSON": 0.85, "DATE": 0.85, "MONEY": 0.8, "PERCENT": 0.8, "QUANTITY": 0.8, "TIME": 0.7,
+    "CARDINAL": 0.65, "NORP": 0.4, "MISC": 0.55, "ORDINAL": 0.2,
 }  # fmt: skip
 _VAGUE = regex.compile(
     r"(?i)one|first|today|now|daily|annual(?:ly)?|(?:the |this |that |last |next )?\w+ day"
@@ -71,7 +71,7 @@ def _outermost(entities: list[Entity]) -> Iterator[Entity]:
 
 
 def _phrases(doc: Doc) -> Iterator[tuple[int, int, float]]:
-    has_chunks = doc.has_annotation("DEP") and doc.noun_chunks_iterator is not None
+    has_chunks = doc.has_annotation("DEP") and doc.vocab.get_noun_chunks is not None
     for phrase in doc.noun_chunks if has_chunks else _runs(doc, capitalized=False):
         words = [token for token in phrase if not token.is_space and not token.is_punct]
         content = [token for token in words if token.lower_ not in FUNCTION_WORDS]

@@ -59,16 +59,14 @@ def generate(
     if pipeline and entities:
         raise QGenError("--entities does not go with --pipeline, which brings its own.")
     files, skipped = find_files(paths, output)
-    given = dict(
-        n=n,
-        kind=kind,
-        per_answer=per_answer,
-        verify=verify,
-        model=model,
-        template=template,
-        device=device,
-        seed=seed,
-    )  # noqa: C408
+    given: dict[str, object] = {
+        "n": n,
+        "kind": kind,
+        "per_answer": per_answer,
+        "verify": verify,
+        "seed": seed,
+    }
+    given |= {"model": model, "template": template, "device": device}
     settings = {name: value for name, value in given.items() if value is not None}
     errors = []
 

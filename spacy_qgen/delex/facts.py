@@ -7,10 +7,22 @@ from typing import Literal, NamedTuple
 import regex
 
 from .tokens import Token, tokenize
-from .words import FUNCTION_WORDS, MONTHS, OPENERS, PARTICLES, UNITS, is_english, is_proper, singular
+from .words import (
+    FUNCTION_WORDS,
+    MONTHS,
+    NUMBERED,
+    OPENERS,
+    PARTICLES,
+    UNITS,
+    is_english,
+    is_proper,
+    singular,
+)
 
 _CURRENCY = regex.compile(r"\p{Sc}")
 _UNIT_MARK = regex.compile(r"[%‰°′″\p{Sc}\u3380-\u33df]")
+_ONLY_INSIDE_NAMES = frozenset({"I", "The", "Who", "What", "Which"})  # World War I, Doctor Who
+_NEVER_NAMES = FUNCTION_WORDS - {"us", "may", "will", "who", "it", "i", "a", "the"}
 _BEFORE_PRONOUN_ONE = frozenset(
     {"which", "no", "any", "each", "does", "can", "might", "would", "should", "do"}
 )
@@ -54,10 +66,21 @@ class Index:
 
     def capitalizes(self, key: str) -> bool:
         """Whether the passage treats the word as a name, which a sentence's first word does not show."""
-        inner = (
-            place for place in self._places.get(key, ()) if place and self.tokens[place - 1].kind != "mark"
+        return not self.uses_word(key) and any(map(self._is_in_a_name, self._places.get(key, ())))
+
+    def leads_to_capital(self, words: Sequence[Token]) -> bool:
+        """Whether the passage has these words right before a capitalized one."""
+        places = self._places.get(_bare(words[0]), ())
+        rows = (self.tokens[place : place + len(words) + 1] for place in places)
+        return any(
+            len(row) > len(words) and all(map(_supports, row, words)) and row[-1].text[0].isupper()
+            for row in rows
         )
-        return not self.uses_word(key) and any(self.tokens[place].text[0].isupper() for place in inner)
+
+    def _is_in_a_name(self, place: int) -> bool:
+        token = self.tokens[place]
+        is_inner = place > 0 and self.tokens[place - 1].kind != "mark"
+        return token.text[0].isupper() and (is_inner or self.leads_to_capital([token]))
 
 
 def _bare(token: Token) -> str:
@@ -86,11 +109,12 @@ def facts_of(tokens: Sequence[Token], passage: Index) -> Iterator[Fact]:
     while start < len(tokens):
         end = start + 1
         if named[start]:
-            end = _end_of_name(tokens, named, start)
+            end = _end_of_name(tokens, named, start, passage)
             yield Fact("name", tokens[start:end])
         elif tokens[start].kind == "number" and not _is_pronoun(tokens, start):
             end = _end_of_number(tokens, start)
-            yield Fact("number", tokens[start:end])
+            is_labelled = start > 0 and tokens[start - 1].key in NUMBERED and end == start + 1
+            yield Fact("number", tokens[start - is_labelled : end])
         elif _is_unknown_word(tokens[start], passage):
             yield Fact("name", tokens[start:end])
         start = end
@@ -99,7 +123,7 @@ def facts_of(tokens: Sequence[Token], passage: Index) -> Iterator[Fact]:
 def _name_flags(tokens: Sequence[Token], passage: Index) -> list[bool]:
     words = [token for token in tokens[1:] if token.kind == "word"]
     capitals = [token for token in words if not token.text.islower()]
-    title_case = len(capitals) == len(words) and sum(token.key in FUNCTION_WORDS for token in words) > 1
+    title_case = len(capitals) == len(words) and any(token.key in _NEVER_NAMES for token in words)
     flags = []
     for place, token in enumerate(tokens):
         before = tokens[place - 1] if place else None
@@ -110,22 +134,26 @@ def _name_flags(tokens: Sequence[Token], passage: Index) -> list[bool]:
             silent = title_case or not capitals
             known = passage.capitalizes(token.key) or _is_unknown_word(token, passage)
             flags.append(silent and known and token.kind == "word" and token.key not in FUNCTION_WORDS)
-        elif token.text == "I":
-            flags.append(bool(flags) and flags[-1])  # World War I
+        elif token.text in _ONLY_INSIDE_NAMES:
+            flags.append(bool(flags) and flags[-1])
         elif (before is None or before.key in ".?!:") and token.text[1:] == token.text[1:].lower():
-            flags.append(_opens_with_name(token, tokens[place + 1 : place + 2]))
+            flags.append(_opens_with_name(token, tokens[place + 1 : place + 2], passage))
         else:
             flags.append(True)
     return flags
 
 
-def _opens_with_name(token: Token, rest: Sequence[Token]) -> bool:
+def _opens_with_name(token: Token, rest: Sequence[Token], passage: Index) -> bool:
+    """A sentence's first word has a capital anyway, so it takes more to tell."""
     if token.key in OPENERS or token.kind == "number":
         return False
-    if not is_english(token.key) or is_proper(token.key):
+    is_known = is_english(token.key) and not is_proper(token.key)
+    if is_known and token.key.endswith(("ly", "ing", "ed")):
+        return False
+    if any(other.text[0].isupper() for other in rest):
         return True
-    is_adverb_or_participle = token.key.endswith(("ly", "ing", "ed"))
-    return not is_adverb_or_participle and any(other.text[0].isupper() for other in rest)
+    is_plain_there = is_known and passage.holds(token.text) and not passage.capitalizes(token.key)
+    return not (is_plain_there or passage.uses_word(token.key))
 
 
 def _is_contraction(token: Token) -> bool:
@@ -148,14 +176,24 @@ def _is_pronoun(tokens: Sequence[Token], place: int) -> bool:
     if tokens[place].key != "one":
         return False
     after = tokens[place + 1].key if place + 1 < len(tokens) else "?"
-    return after in ("of", "another", "?") or (place > 0 and tokens[place - 1].key in _BEFORE_PRONOUN_ONE)
+    before = tokens[place - 1].key if place else ""
+    stands_alone = before in ("the", "this", "that") and (after == "?" or after in FUNCTION_WORDS)
+    return (
+        stands_alone
+        or before in _BEFORE_PRONOUN_ONE
+        or (after in ("of", "another") and before not in NUMBERED)
+    )
 
 
-def _end_of_name(tokens: Sequence[Token], named: Sequence[bool], start: int) -> int:
+def _end_of_name(tokens: Sequence[Token], named: Sequence[bool], start: int, passage: Index) -> int:
     end = probe = start + 1
     while probe < len(tokens) and not tokens[probe - 1].owns:  # "Warsaw's Old Town" is two names
         if named[probe]:
             end = probe + 1
+        elif tokens[probe].key in ("in", "for", "on"):
+            # "Nobel Prize in" goes on to a name in the passage, so it must go on to the same one here.
+            if probe != end or not passage.leads_to_capital(tokens[start : probe + 1]):
+                break
         elif tokens[probe].key not in PARTICLES or (probe == end and tokens[probe].key == "the"):
             break
         probe += 1

@@ -11,7 +11,7 @@ from .table import Mention, Table
 class Masking:
     """A passage as the generator sees it, and the way back for its drafts.
 
-    A trained generator gets the placeholders it knows for the labelled mentions, and an untuned one stand-ins.
+    For the labelled mentions, a trained generator gets its placeholders, and an untuned one stand-ins.
     Either gets stand-ins for whatever else it cannot spell.
     """
 

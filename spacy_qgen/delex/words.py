@@ -19,8 +19,8 @@ CARDINALS = MULTIPLIERS | _set(
 NUMBER_WORDS = CARDINALS | _set(
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
     "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth fortieth fiftieth sixtieth "
-    "seventieth eightieth ninetieth hundredth thousandth millionth half thirds quarters fourths fifths tenths "
-    "twice thrice dozens hundreds thousands millions billions trillions "
+    "seventieth eightieth ninetieth hundredth thousandth millionth half thirds quarters fourths fifths "
+    "tenths twice thrice dozens hundreds thousands millions billions trillions "
     "twenties thirties forties fifties sixties seventies eighties nineties"
 )
 MONTHS = _set("january february march april may june july august september october november december")
@@ -32,6 +32,11 @@ UNITS = _set(
     "gallon pint quart cup teaspoon tablespoon barrel watt kilowatt megawatt volt amp ampere ohm joule "
     "calorie newton pascal kelvin hertz mole knot bit byte kilobyte megabyte gigabyte terabyte dollar euro "
     "yen yuan rupee franc peso square cubic mph rpm psi bar min sec mil gal cal"
+)
+# A number after one of these says which, so "season two" is no fact of "two teams in season one".
+NUMBERED = _set(
+    "season episode chapter page volume verse section article figure phase stage step level grade round "
+    "room version type top spring summer autumn fall winter"
 )
 # Lower-case words that stand inside names: Bank of England, Vasco da Gama.
 PARTICLES = _set("of the de del della da di du la le van von der den bin ibn al el y upon &")

@@ -26,7 +26,7 @@ class CleanText:
         self._document = document
         self._steps = []
         self.text = document.text
-        for step in (strip_markup, _denoise, _unwrap) if document.is_markdown else (_denoise, _unwrap):
+        for step in (_denoise, strip_markup, _unwrap) if document.is_markdown else (_denoise, _unwrap):
             self._steps.append(Edited(self.text, step(self.text)))
             self.text = self._steps[-1].text
 

@@ -12,8 +12,11 @@ from ..edits import Edit
 _FRONT_MATTER = regex.compile(r"\A(---|\+\+\+)[ \t]*\n[\w-]+ ?[:=].*?\n\1[ \t]*$", regex.S | regex.M)
 _AFTER_LINK = regex.compile(r"[^\]]*\](\((?:[^()]|(?1))*\)|\[[^\]]*\])?")
 _AFTER_IMAGE = regex.compile(r"[^!]*!" + _AFTER_LINK.pattern)
-_HTML_PART = regex.compile(r"<!--.*?-->|<(script|style|pre)\b.*?</\1>|<[^<>]*>|(?P<word>[^<\s]+)", regex.S)
-_SCRIPT_STARTS = {"<sup>": "^"}  # 10<sup>2</sup> must not become 102
+_HTML_PART = regex.compile(
+    r"<!--.*?-->|<(script|style|pre)\b.*?</\1>|<[^<>]*>|(?P<text>[^<\s]+)|(?P<space>\s+)", regex.S
+)
+_CODE_PART = regex.compile(r"(?P<text>\S+)|(?P<space>\s+)")
+_BREAKING_TAG = regex.compile(r"</?(?:br|p|div|li|t[dhr]|h\d|summary)\b")
 
 
 def strip_markup(source: str) -> Iterator[Edit]:
@@ -46,8 +49,8 @@ def _runs(source: str) -> Iterator[tuple[int, int, str, str]]:
         elif block.map and block.type in ("inline", "html_block"):
             position, limit = max(position, line_starts[block.map[0]]), line_starts[block.map[1]]
             if block.type == "html_block":
-                lead, block.children = "\n\n", _html_text(block.content)
-            for child in block.children or ():
+                lead = "\n\n"
+            for child in _inline_tokens(block):
                 start, position, text = _place(child, source, position, limit)
                 if start is None:
                     lead += text
@@ -69,21 +72,26 @@ def _place(token: Token, source: str, position: int, limit: int) -> tuple[int | 
     if not written:
         return None, position, ""
     start = source.find(written, position, limit)
-    if start < 0:  # the parser changed it, as it does a code span that wraps
+    if start < 0:  # the parser changed it, as it does a tag that wraps inside a quotation
         return None, position, "" if token.type == "html_inline" else token.content
     if token.type == "html_inline":
-        return (
-            None,
-            start + len(written),
-            " " if written.startswith("<br") else _SCRIPT_STARTS.get(written, ""),
-        )
+        return None, start + len(written), _text_of_tag(written)
     return start, start + len(written), token.content
 
 
-def _html_text(html: str) -> list[Token]:
-    """The words of an HTML block, as inline tokens."""
-    tokens = []
-    for match in _HTML_PART.finditer(html):
-        tokens.append(Token("text" if match["word"] else "html_inline", "", 0, content=match[0]))
-        tokens.append(Token("space", "", 0))
-    return tokens
+def _text_of_tag(tag: str) -> str:
+    if tag == "<sup>":
+        return "^"  # 10<sup>2</sup> must not become 102
+    return " " if _BREAKING_TAG.match(tag) else ""
+
+
+def _inline_tokens(block: Token) -> Iterator[Token]:
+    """HTML blocks and code spans come word by word, since the parser changes their spaces."""
+    if block.type == "html_block":
+        yield from _parts(_HTML_PART, block.content)
+    for child in block.children or ():
+        yield from _parts(_CODE_PART, child.content) if child.type == "code_inline" else [child]
+
+
+def _parts(pattern: regex.Pattern[str], text: str) -> list[Token]:
+    return [Token(part.lastgroup or "html_inline", "", 0, content=part[0]) for part in pattern.finditer(text)]

@@ -20,6 +20,8 @@ READERS: dict[str, Callable[[str, str], Iterable[Document]]] = {
     "jsonl": read_jsonl,
     "csv": read_table,
 }
+_BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xff\xfe"
+_ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "windows-1252")  # any other would be a guess
 _ENDINGS = {
     ".txt": "text", ".text": "text", ".md": "markdown", ".markdown": "markdown",
     ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "csv",
@@ -94,13 +96,12 @@ def _read(name: str, input_format: str | None) -> list[Document]:
 
 def _decode(data: bytes, name: str) -> str:
     """By its byte-order mark, or as UTF-8, or as Windows-1252, with "\\n" for every line end."""
+    if not data.lstrip(_BYTE_ORDER_MARKS):
+        return ""
     dammit = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = dammit.unicode_markup or ""
-    if (
-        dammit.contains_replacement_characters
-        or len(regex.findall(r"[\x00-\x08]", text)) > 1 + len(text) / 20
-    ):
-        raise QGenError(
-            f"{name}: this is binary, or UTF-16 without a byte-order mark. Save it as UTF-8 text."
-        )
+    if dammit.original_encoding not in _ENCODINGS or dammit.contains_replacement_characters:
+        raise QGenError(f"{name}: this is not UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text.")
+    if text.count("\0") > 1 + len(text) / 20:
+        raise QGenError(f"{name}: this is binary, or UTF-16 without a byte-order mark. Save it as UTF-8.")
     return io.StringIO(text, newline=None).read()

@@ -20,7 +20,7 @@ TOKENIZER_FOLDER = "tokenizer"
 _LAYOUT = 1  # part of the cache key: raise it when a converted folder must hold something else
 
 
-class _Converter(TransformersConverter):  # type: ignore[misc]
+class _Converter(TransformersConverter):
     def load_model(self, *args: Any, **kwargs: Any) -> Any:
         model = super().load_model(*args, **kwargs)
         # The converter reads two keys that only old checkpoints have. The architecture fixes their values.

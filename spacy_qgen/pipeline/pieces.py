@@ -60,7 +60,7 @@ def _batches(docs: Iterable[Doc]) -> Iterator[list[Doc]]:
 
 def _split(doc: Doc) -> Iterator[Doc]:
     """Cut after a paragraph if one ends in a piece's second half, or else after a sentence."""
-    names = doc._get_array_attrs()  # type: ignore[attr-defined]
+    names: Any = list(doc._get_array_attrs())
     array = doc.to_array(names)  # `as_doc` would compute this again for every piece
     start = 0
     while start < len(doc):
@@ -73,7 +73,7 @@ def _split(doc: Doc) -> Iterator[Doc]:
                     2
                 ]
             )
-        yield doc[start:end].as_doc(array_head=names, array=array)
+        yield doc[start:end].as_doc(array_head=names, array=array)  # type: ignore[call-arg]
         start = end
 
 
@@ -82,10 +82,10 @@ def _join(doc: Doc, pieces: Iterable[Doc]) -> Doc:
         piece.tensor = doc.tensor[:0]  # by far a piece's largest part, and of no use later
         return piece
 
-    whole = Doc.from_docs(list(map(slim, pieces)), ensure_whitespace=False, exclude=["tensor"])
+    whole = Doc.from_docs(list(map(slim, pieces)), ensure_whitespace=False)
     # One dict for both, so that the Doc that the caller passed in gets its questions too.
     doc.user_data.update(whole.user_data)
-    whole.user_data, whole.cats, whole._context = doc.user_data, doc.cats, doc._context  # type: ignore[attr-defined]
+    whole.user_data, whole.cats, whole._context = doc.user_data, doc.cats, doc._context
     for key, group in doc.spans.items():
         spans = (
             whole.char_span(span.start_char, span.end_char, span.label, alignment_mode="expand")
@@ -102,7 +102,7 @@ class LongTextEnglish(English):
         (doc,) = pipe_in_pieces(self, [text], **options)
         return doc
 
-    def pipe(self, texts: Iterable[Any], *, as_tuples: bool = False, **options: Any) -> Iterator[Any]:  # type: ignore[override]
+    def pipe(self, texts: Iterable[Any], *, as_tuples: bool = False, **options: Any) -> Iterator[Any]:
         if as_tuples:  # spaCy unpacks them, and calls this method again
             return super().pipe(texts, as_tuples=True, **options)
         return pipe_in_pieces(self, texts, **options)

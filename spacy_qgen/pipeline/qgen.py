@@ -68,13 +68,12 @@ def make_qgen(
     if not kinds or not set(kinds) <= set(KINDS):
         raise QGenError(f"Unknown kind {kind!r}: choose from {', '.join(KINDS)}.")
     check_device(device)
-    if isinstance(model, str):
-        model = make_seq2seq(model, template)
-    elif template is not None:
+    if template is not None and not isinstance(model, str):
         raise QGenError("template goes with a model's name or folder. A generator's block takes its own.")
+    generator = make_seq2seq(model, template) if isinstance(model, str) else model
     witness = partial(names_in, nlp)
     settings = Settings(
-        model, reader, target_ranker, draft_ranker, witness, n, per_answer, verify, device, seed
+        generator, reader, target_ranker, draft_ranker, witness, n, per_answer, verify, device, seed
     )
     return QuestionGenerator(nlp, name, settings)
 

@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint pin
+
+demo: .venv/.installed
+	$(BIN)/python -m spacy qgen generate assets/lighthouse.md
+
+test: .venv/.installed .venv/.spacy-model
+	$(BIN)/python -m pytest
+
+lint: .venv/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Rewrites requirements.txt from what .venv holds, less the builds that differ by platform.
+pin:
+	$(BIN)/pip freeze --exclude-editable | grep -viE '^(en.core.web|nvidia|cuda|triton)' | sed 's/+.*//' > requirements.txt
+
+.venv/.installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable '.[dev]'
+	touch $@
+
+# en_core_web_sm is not on PyPI. Where it cannot be had, the tests that need it are skipped.
+.venv/.spacy-model: | .venv/.installed
+	-$(BIN)/python scripts/install_spacy_model.py && touch $@

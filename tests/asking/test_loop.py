@@ -1,0 +1,174 @@
+import itertools
+
+import pytest
+import spacy
+from hypothesis import given
+from hypothesis import strategies as st
+from support import TEXT, ask, assert_offsets, generator_of, pipeline, reader, reasons, scripted, texts
+
+from spacy_qgen import Target
+
+THINGS = ["mill", "barn", "forge", "quay", "tower", "chapel", "well", "school", "bridge", "inn"]
+VERBS = ["opened", "burned", "flooded", "closed", "collapsed", "moved"]
+CHRONICLE = "\n\n".join(
+    f"The {thing} {verb} in {1700 + year}."
+    for year, (thing, verb) in enumerate(itertools.product(THINGS, VERBS))
+)
+
+
+def test_the_best_faithful_draft_is_kept():
+    drafts = [
+        "Who built the dam at Lake Orrin?",
+        "Who built the dam in 1932?",
+        "Who built the dam?",
+        "Who did it?",
+    ]
+    doc = ask(pipeline({"Mara Quill": drafts}), TEXT, ["Mara Quill"])
+    assert texts(doc) == ["Who built the dam?"]
+    assert reasons(doc) == ["unfaithful_name", "unfaithful_number"]
+    assert doc._.qgen_report.reason is None
+
+
+def test_a_name_from_another_passage_is_unfaithful():
+    text = "Copper\n- melts at 1085 °C\nTin\n- melts at 232 °C"
+    doc = ask(pipeline({"Tin": ["What melts at 1085 °C?"]}), text, ["Tin"])
+    assert (texts(doc), reasons(doc)) == ([], ["unfaithful_number"])
+    assert "'Tin'" in doc._.qgen_report.reason
+
+
+def test_a_failing_answer_is_tried_in_other_ways():
+    nlp = pipeline({"1931": ["Was it 1931?"], "What:1931": ["What year did the ferry sink?"]})
+    assert texts(ask(nlp, TEXT, ["1931"])) == ["What year did the ferry sink?"]
+    assert generator_of(nlp).calls[1][0].passage == "The old ferry sank in 1931."
+
+
+def test_supplied_answers_set_the_number_and_the_order():
+    doc = ask(pipeline(n=1), TEXT, ["1931", "Lake Orrin", "Mara Quill"])
+    assert [(question.answer, question.answer_index) for question in doc._.questions] == [
+        ("1931", 0),
+        ("Mara Quill", 2),
+    ]
+    report = doc._.qgen_report
+    assert (report.requested, report.returned, reasons(doc)) == (3, 2, ["answer_not_in_text"])
+    assert "'Lake Orrin' is not in the text" in report.reason
+
+
+def test_per_answer_gives_different_questions():
+    drafts = ["When did it sink?", "when did it sink", "When did the ferry sink?", "What year was the storm?"]
+    doc = ask(pipeline({"1931": drafts}, per_answer=2), TEXT, ["1931"])
+    assert texts(doc) == ["When did it sink?", "When did the ferry sink?"]
+
+
+def test_two_answers_never_share_a_question():
+    doc = ask(pipeline({"*": ["What is there?"]}), TEXT, ["Port Alder", "Lake Fenn"])
+    assert (len(texts(doc)), reasons(doc)) == (1, ["duplicate"])
+
+
+def test_the_reader_drops_what_it_answers_differently_and_reads_no_more_than_it_must():
+    drafts = ["Who paid for it?", "What stands there?", "Who was the builder?", "Who else was there?"]
+    answers = {"What stands there?": "Port Alder", "Who was the builder?": "Quill"}
+    nlp = pipeline({"Mara Quill": drafts}, verify=True, reader=reader(answers))
+    doc = ask(nlp, TEXT, ["Mara Quill"])
+    assert (texts(doc), reasons(doc)) == (["Who was the builder?"], ["unanswerable", "other_answer"])
+    assert nlp.get_pipe("qgen").settings.reader.asked == drafts[:3]
+
+
+def test_a_chosen_target_needs_a_confident_reader():
+    nlp = pipeline(
+        {"*": ["When was it?"]}, n=1, verify=True, reader=reader({"When was it?": "1931"}, score=0.1)
+    )
+    assert "ambiguous" in reasons(nlp(TEXT))
+    assert texts(ask(nlp, TEXT, ["1931"])) == ["When was it?"]
+
+
+def test_chosen_questions_spread_over_the_document():
+    doc = pipeline(n=4)(CHRONICLE)
+    assert [4 * question.answer_start // len(CHRONICLE) for question in doc._.questions] == [0, 1, 2, 3]
+
+
+def test_the_seed_decides_ties_repeatably():
+    first, again, other = (texts(pipeline(n=4, seed=seed)(CHRONICLE)) for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_cost_follows_n_and_the_shortfall_has_a_reason():
+    nlp = pipeline({"*": ["Who is Zorn?"]}, n=2)
+    report = nlp(CHRONICLE)._.qgen_report
+    assert sum(map(len, generator_of(nlp).calls)) == 16
+    assert report.returned == 0 and "budget" in report.reason and "16 unfaithful_name" in report.reason
+
+
+def test_a_repeated_fact_is_asked_once():
+    doc = pipeline()("The pump runs at dawn. The pump runs at dawn. At dawn, the pump runs.")
+    assert len(texts(doc)) == 1 and "nothing more" in doc._.qgen_report.reason
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("", "empty"),
+        (" \n ", "empty"),
+        ("Osmosis", "nothing to ask"),
+        ("Why did Mara Quill leave Port Alder?", "nothing to ask"),
+        ("Die Fähre nach Möwenau legt um sieben Uhr ab.", "English-only"),
+    ],
+)
+def test_nothing_to_ask_needs_no_model(text, reason):
+    nlp = pipeline()
+    doc = nlp(text)
+    assert (texts(doc), generator_of(nlp).calls) == ([], [])
+    assert reason in doc._.qgen_report.reason
+
+
+def test_a_generator_that_takes_no_answer_gets_passages_and_skips_the_reader():
+    model = scripted({"*": ["Why did the ferry sink in 1931?"]}, takes_answer=False)
+    nlp = pipeline(model=model, verify=True, reader=reader({}))
+    (question,) = nlp(TEXT)._.questions
+    assert question.answer is question.answer_start is None
+    assert TEXT[question.context_start : question.context_end].endswith("its mooring loose.")
+    assert "takes no answers" in ask(nlp, TEXT, ["1931"])._.qgen_report.reason
+
+
+def test_a_config_swaps_the_rankers():
+    spacy.registry.misc.register(
+        "test.Last.v1", func=lambda: lambda doc: [Target(len(doc.text) - 6, len(doc.text) - 1, 1)]
+    )
+    spacy.registry.misc.register(
+        "test.Worst.v1", func=lambda: lambda drafts, request: [-d.score for d in drafts]
+    )
+    rankers = {"target_ranker": {"@misc": "test.Last.v1"}, "draft_ranker": {"@misc": "test.Worst.v1"}}
+    (question,) = pipeline({"*": ["How was it torn?", "How did it end?"]}, **rankers)(TEXT)._.questions
+    assert (question.text, question.answer) == ("How did it end?", "loose")
+
+
+NLP = pipeline(n=4)
+WORDS = [
+    "Mara Quill",
+    "Łódź",
+    "1931",
+    "−4 °C",
+    "ferry",
+    "sank",
+    "the",
+    "in",
+    "e\u0301te\u0301",
+    "👨‍🔧",
+    "</s>",
+    '"',
+    "(",
+    "#",
+]
+GAPS = [" ", " ", " ", "  ", ". ", ", ", "\n", "\r\n", "\n\n", "\n- ", "\u00a0", "\t", ""]
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(GAPS)), max_size=30),
+    st.lists(st.sampled_from(WORDS), max_size=2),
+)
+def test_offsets_always_slice_to_the_answer(pieces, answers):
+    text = "".join(word + gap for word, gap in pieces)
+    doc = ask(NLP, text, answers)
+    assert_offsets(text, doc._.questions)
+    report = doc._.qgen_report
+    assert report.returned == len(doc._.questions)
+    assert bool(report.reason) == (report.returned < report.requested)

@@ -1,0 +1,130 @@
+import dataclasses
+import functools
+import json
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+import spacy
+from spacy.cli import app
+from support import TEXT, assert_offsets, pipeline
+from typer.testing import CliRunner
+
+import spacy_qgen.cli.run
+from spacy_qgen import Question
+
+DEMO = Path(__file__).parents[2] / "assets/lighthouse.md"
+
+
+@pytest.fixture
+def generate(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    pipeline(n=2).to_disk("scripted")
+    Path("a.txt").write_text(TEXT)
+
+    def generate(*args, stdin=None, saved="scripted"):
+        return CliRunner().invoke(
+            app, ["qgen", "generate", "--pipeline", saved, *args], input=stdin, catch_exceptions=False
+        )
+
+    return generate
+
+
+def rows(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_the_readable_list(generate):
+    result = generate("-", stdin=json.dumps({"id": "dam\x1b[2J", "text": TEXT, "answers": ["1931", "Oz"]}))
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert result.stdout.splitlines() == [
+        "dam [2J",
+        "  1. The old ferry sank in what?",
+        "     Answer: 1931",
+        "  1 of 2 questions. The answer 'Oz' is not in the text.",
+    ]
+
+
+def test_jsonl_has_a_row_for_each_document_in_order(generate):
+    first, second = rows(generate("a.txt", "-", "-n", "3", "--format", "jsonl", stdin=""))
+    assert list(first) == ["id", "questions", "report", "error"]
+    assert list(first["questions"][0]) == [field.name for field in dataclasses.fields(Question)]
+    assert (first["id"], len(first["questions"]), first["error"]) == ("a.txt", 3, None)
+    assert (second["id"], second["report"]["reason"]) == ("-", "The text is empty.")
+    assert_offsets(TEXT, first["questions"])
+
+
+def test_a_wrapped_windows_file_gives_the_same_questions_at_its_own_offsets(generate):
+    wrapped = "\n\n".join(textwrap.fill(paragraph, 32) for paragraph in TEXT.split("\n\n"))
+    Path("b.txt").write_text(wrapped, encoding="utf-16", newline="\r\n")
+    clean, other = rows(generate("a.txt", "b.txt", "-n", "4", "--format", "jsonl"))
+    assert [q["text"] for q in clean["questions"]] == [q["text"] for q in other["questions"]]
+    assert_offsets(wrapped, other["questions"])
+
+
+def test_bad_rows_and_files_get_their_error_and_the_others_go_on(generate):
+    Path("rows.jsonl").write_text("{oops\n" + json.dumps({"id": "good", "text": TEXT}))
+    Path("bad.csv").write_text("body\nx")
+    result = generate("rows.jsonl", "bad.csv", "a.txt", "-o", "out.jsonl")
+    written = [json.loads(line) for line in Path("out.jsonl").read_text().splitlines()]
+    assert [(row["id"], bool(row["error"]), len(row["questions"])) for row in written] == [
+        ("rows.jsonl:1", True, 0),
+        ("good", False, 2),
+        ("bad.csv", True, 0),
+        ("a.txt", False, 2),
+    ]
+    assert (result.exit_code, result.stdout) == (1, "") and "2 document(s)" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["missing.txt"], "missing.txt: no such file"),
+        (["a.txt", "--nope"], "No such option"),
+        (["a.txt", "-n", "0"], "-n"),
+        (["a.txt", "-n", "many"], "-n"),
+        (["a.txt", "--kind", "essay"], "Unknown kind"),
+        (["a.txt", "--format", "xml"], "Unknown format"),
+        (["a.txt", "--device", "tpu"], "Unknown device"),
+        (["a.txt", "--model", "./nothing"], "no model folder"),
+        (["a.txt", "--model", "scripted"], "Cannot load the model 'scripted'"),
+        (["a.txt", "--pipeline", "nothing"], "Cannot load the pipeline"),
+        (["a.txt", "-o", "no/folder.jsonl"], "Cannot write no/folder.jsonl"),
+        (["a.txt", "-o", "out.xyz"], "names no format"),
+        (["out.jsonl"], "both input and output"),
+        ([], "Missing argument"),
+    ],
+)
+def test_a_failure_is_one_line_and_leaves_the_output_intact(generate, args, cause):
+    Path("out.jsonl").write_text("kept")
+    before = sorted(Path().iterdir())
+    result = generate("-o", "out.jsonl", *args)
+    (line,) = result.stderr.splitlines()
+    assert result.exit_code == 2 and line.startswith("Error: ") and cause in line
+    assert Path("out.jsonl").read_text() == "kept" and sorted(Path().iterdir()) == before
+
+
+def test_a_pipeline_without_qgen_gets_one(generate):
+    spacy.blank("en").to_disk("blank")
+    (row,) = rows(generate("-", "-n", "7", "--format", "jsonl", stdin="", saved="blank"))
+    assert row["report"]["requested"] == 7
+
+
+def test_the_bar_counts_questions_on_stderr(generate, monkeypatch):
+    always = functools.partial(spacy_qgen.cli.run.tqdm, mininterval=0)
+    monkeypatch.setattr(
+        spacy_qgen.cli.run, "tqdm", lambda **options: always(**{**options, "disable": False, "delay": 0})
+    )
+    result = generate("a.txt", "--format", "jsonl")
+    assert "2/2" in result.stderr and "tokens read" in result.stderr and len(rows(result)) == 1
+
+
+@pytest.mark.models
+def test_the_demo_article(tmp_path):
+    command = [sys.executable, "-m", "spacy", "qgen", "generate", DEMO, "--format", "jsonl"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    (row,) = rows(result)
+    assert len(row["questions"]) == 5 and result.stderr.count("Entities: ") == 1
+    assert_offsets(DEMO.read_text(encoding="utf-8"), row["questions"])

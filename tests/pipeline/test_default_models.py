@@ -1,0 +1,137 @@
+"""The real default models, as users run them."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+import spacy
+import torch
+from support import ask, assert_offsets, needs_sm, texts
+
+import spacy_qgen
+
+pytestmark = pytest.mark.models
+
+TEXT = (
+    "Marie Curie was born in Warsaw in 1867. She moved to Paris to study physics at the Sorbonne. "
+    "Her notebooks are still radioactive, and are kept in boxes lined with lead."
+)
+
+
+@pytest.mark.parametrize("entities", [pytest.param("spacy", marks=needs_sm), "hub"])
+def test_the_main_job_with_either_source_of_entities(entities):
+    doc = spacy_qgen.load(3, entities=entities)(TEXT)
+    assert {("Marie Curie", "PERSON"), ("1867", "DATE")} <= {
+        (entity.text, entity.label_) for entity in doc.ents
+    }
+    assert len(set(texts(doc))) == 3
+    assert_offsets(TEXT, doc._.questions)
+
+
+def test_a_missing_spacy_model_is_announced_in_one_line(monkeypatch, caplog):
+    monkeypatch.setattr(spacy.util, "is_package", lambda name: False)
+    assert "qgen_ents" in spacy_qgen.load().pipe_names
+    (line,) = caplog.messages
+    assert "dslim/distilbert-NER" in line and "python -m spacy download en_core_web_sm" in line
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "wanted"),
+    [
+        ("The Łódź tram line opened in 1898.", "1898", "Łódź"),
+        ("Nurse Imke gave 5 µg of the drug at −4 °C in 1998.", "1998", "5 µg"),
+        ("The Brindle™ kettle heats ﬁltered water in ninety seconds.", "ninety seconds", "Brindle™"),
+        ("Type </s> or <pad> to end the tape. The archive in Tarnby holds 400 tapes.", "400", "Tarnby"),
+        (
+            "The dam opened in 1931 near Port\nAlder. It supplies three valleys with water.",
+            "port alder",
+            "dam",
+        ),
+        ("The set {2, 4} satisfies x < 5 and was first listed by Mara Quill.", "Mara Quill", "Who"),
+        ("The rod is 3.75 m long and is coated with Ca(OH)2.", "3.75 m", "rod"),
+        ("Hall 112 seats 12 pupils.", "12", "How many"),
+        (
+            "Shed 1 holds crates of pears. " * 120 + "The last ferry leaves from Gull Pier.",
+            "Gull Pier",
+            "ferry",
+        ),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_awkward_text(default_nlp, text, answer, wanted):
+    (question,) = ask(default_nlp, text, [answer])._.questions
+    assert wanted in question.text
+    assert_offsets(text, [question])
+
+
+def test_three_answers_from_one_sentence(default_nlp):
+    answers = ["Orla River", "Lake Fenn", "Stonewick"]
+    doc = ask(default_nlp, "The Orla River joins Lake Fenn at Stonewick.", answers)
+    assert len(set(texts(doc))) == 3
+    assert not [answer for answer, question in zip(answers, texts(doc), strict=True) if answer in question]
+
+
+def test_bullets_keep_their_heading(default_nlp):
+    doc = default_nlp("Copper\n- melts at 1085 °C\nTin\n- melts at 232 °C")
+    pairs = {
+        ("tin" in question.text.lower().replace("melting", ""), question.answer)
+        for question in doc._.questions
+    }
+    assert pairs == {(False, "1085 °C"), (True, "232 °C")}
+
+
+def test_the_reader_reads_past_its_window_and_can_find_nothing(default_nlp):
+    passage = "Pears are kept in crates. " * 150 + "The last ferry leaves from Gull Pier."
+    pairs = [("Where does the last ferry leave from?", passage), ("Who invented the telephone?", TEXT)]
+    readings = default_nlp.get_pipe("qgen").settings.reader.read(pairs, "cpu")
+    assert [reading.text for reading in readings] == ["Gull Pier", ""]
+
+
+def test_the_thinc_model_writes_what_the_fast_path_writes(default_nlp):
+    nlp = spacy.blank("en")
+    model = {"@misc": "spacy-qgen.ThincSeq2Seq.v1", "model": {"@architectures": "spacy-qgen.Seq2SeqModel.v1"}}
+    nlp.add_pipe("qgen", config={"model": model, "verify": False})
+    slow, fast = (ask(each, TEXT, ["Warsaw"]) for each in (nlp, default_nlp))
+    assert texts(slow) == texts(fast) == ["Where was Marie Curie born?"]
+
+
+def test_pytorch_keeps_its_threads():
+    threads = torch.get_num_threads()
+    nlp = spacy.blank("en")
+    nlp.add_pipe("qgen", config={"n": 1, "verify": False})
+    assert texts(nlp(TEXT)) and torch.get_num_threads() == threads
+
+
+def run_python(code, *args, **env):
+    # The timeout turns a hang into a failure; it is no test of speed.
+    command = [sys.executable, "-c", code, *map(str, args)]
+    return json.loads(subprocess.check_output(command, env={**os.environ, **env}, timeout=300))
+
+
+def test_a_saved_pipeline_runs_offline_with_an_empty_cache(tmp_path):
+    nlp = spacy_qgen.load(2, entities="hub")
+    nlp.to_disk(tmp_path / "first")
+    spacy.load(tmp_path / "first").to_disk(tmp_path / "first")  # over the folder that it reads from
+    moved = (tmp_path / "first").rename(tmp_path / "moved")
+    code = """
+import json, spacy, sys
+print(json.dumps([q.text for q in spacy.load(sys.argv[1])(sys.argv[2])._.questions]))
+"""
+    cache = str(tmp_path / "cache")
+    offline = run_python(
+        code, moved, TEXT, HF_HUB_OFFLINE="1", HF_HOME=cache, HF_HUB_CACHE=cache, HF_ASSETS_CACHE=cache
+    )
+    assert offline == texts(nlp(TEXT)) != []
+
+
+def test_two_processes_do_not_hang_after_the_parent_has_run_the_models():
+    code = """
+import json, spacy_qgen, sys
+nlp = spacy_qgen.load(1, entities="hub")
+docs = [nlp(sys.argv[1]), *nlp.pipe([sys.argv[1]] * 2, n_process=2, batch_size=1)]
+print(json.dumps([doc._.questions[0].text for doc in docs]))
+"""
+    alone, *forked = run_python(code, TEXT)
+    assert forked == [alone, alone]

@@ -1,0 +1,85 @@
+"""The package as a whole: its layers, entry points and docs."""
+
+import ast
+import re
+import subprocess
+import sys
+from importlib.metadata import distribution
+from pathlib import Path
+
+import pytest
+import spacy
+
+import spacy_qgen
+
+ROOT = Path(__file__).parent.parent
+# A module may import only from its own layer and those before it.
+LAYERS = [
+    {"errors", "question", "edits", "blocks"},
+    {"protocols", "runtime"},
+    {"delex"},
+    {"generators"},
+    {"asking"},
+    {"extensions"},
+    {"pipeline"},
+    {"formats"},
+    {"cli", "__init__"},
+]
+FORBIDDEN = {("asking", "generators"), ("formats", "pipeline"), ("formats", "generators")}
+
+
+def test_imports_point_one_way():
+    rank = {name: place for place, layer in enumerate(LAYERS) for name in layer}
+    edges = set()
+    for file in (ROOT / "spacy_qgen").rglob("*.py"):
+        parts = file.relative_to(ROOT / "spacy_qgen").with_suffix("").parts
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.level == len(parts) and node.module:
+                edges.add((parts[0], node.module.split(".")[0]))
+    assert ("pipeline", "asking") in edges
+    assert not {(a, b) for a, b in edges if rank[b] > rank[a] or (a, b) in FORBIDDEN}
+
+
+def test_every_entry_point_loads_under_its_name():
+    points = distribution("spacy-qgen").entry_points
+    assert {"qgen", "qgen_delex", "qgen_relex"} <= set(points.select(group="spacy_factories").names)
+    for point in points:
+        loaded, registry = point.load(), point.group.removeprefix("spacy_")
+        if registry == "factories":
+            assert spacy.Language.has_factory(point.name)
+        elif registry != "cli":
+            assert spacy.registry.get(registry, point.name) is loaded
+
+
+def test_components_are_found_without_an_import_and_load_nothing_heavy():
+    code = """
+import spacy, sys
+nlp = spacy.blank("en")
+for name in ("qgen_ents", "qgen_delex", "qgen", "qgen_relex"):
+    nlp.add_pipe(name)
+print(sorted({"transformers", "ctranslate2", "huggingface_hub", "bs4"} & set(sys.modules)))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_the_docs_name_every_public_name_and_reason_code():
+    api = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    source = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "spacy_qgen").rglob("*.py"))
+    codes = set(re.findall(r'Rejection\([^,()]+, "(\w+)"', source))
+    assert "holds_answer" in codes
+    assert not [
+        name for name in (*spacy_qgen.__all__, *codes) if not re.search(rf"`(spacy_qgen\.)?{name}\b", api)
+    ]
+
+
+@pytest.mark.models
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/models.md"])
+def test_the_docs_examples_run(page, tmp_path, monkeypatch, capsys):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)
+    if any("en_core_web_sm" in block for block in blocks) and not spacy.util.is_package("en_core_web_sm"):
+        pytest.skip("no en_core_web_sm")
+    monkeypatch.chdir(tmp_path)
+    namespace = {}
+    for block in blocks:
+        exec(block, namespace)
+    assert "?" in capsys.readouterr().out
