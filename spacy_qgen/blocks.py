@@ -5,11 +5,18 @@ from typing import Literal, NamedTuple
 
 import regex
 
+from .edits import Edit
+
 MARKER = regex.compile(r"(?:\#{1,6}|[-*+•–·▪◦]|\d{1,2}[.)])\s+")
 _LINE = regex.compile(r"\S(?:[^\r\n]*\S)?")
 _BLANK_LINE = regex.compile(r"(?:\r\n|\r(?!\n)|\n)[^\r\n]*[\r\n]")
 _STOP = regex.compile(r"[.!?…。][\"'”’)\]]*$")
 _WIDEST_WRAP = 160  # a longer line was not wrapped: it is a paragraph
+_ODD_SPACE = regex.compile(r"(?P<hyphen>(?<=\w-)[ \t]*[\r\n]\s*(?=\w))|\s{2,}|[^\S ]")
+_AUXILIARIES = frozenset({"is", "are", "was", "were", "has", "have", "had"})
+_MINOR_WORDS = frozenset(
+    {"a", "an", "the", "and", "or", "of", "in", "on", "to", "for", "with", "at", "by", "from"}
+)
 
 
 class Block(NamedTuple):
@@ -34,6 +41,12 @@ def find_blocks(text: str) -> Iterator[Block]:
         first = None
 
 
+def unwrap(text: str, start: int, end: int) -> Iterator[Edit]:
+    """The edits that put a span on one line, with single spaces. A line may wrap inside "twenty-five"."""
+    for space in _ODD_SPACE.finditer(text, start, end):
+        yield Edit(*space.span(), "" if space["hyphen"] else " ")
+
+
 def _is_item(line: str) -> bool:
     return not line.startswith("#") and MARKER.match(line) is not None
 
@@ -48,8 +61,10 @@ def _is_heading(line: str) -> bool:
     if _STOP.search(line) or line.endswith((",", ";")):
         return False
     words = line.split()
-    in_title_case = not any(len(word) > 4 and word.islower() for word in words)
-    return len(words) <= (14 if in_title_case else 6)
+    if not any(word.islower() and word not in _MINOR_WORDS for word in words):
+        return len(words) <= 14
+    states_a_fact = _AUXILIARIES & set(words) or (len(words) > 3 and regex.search(r"\d", line))
+    return len(words) <= 6 and not states_a_fact
 
 
 def _gap(lines: Sequence[regex.Match[str]], place: int) -> str:

@@ -21,7 +21,11 @@ _PREFIX = "spacy_qgen."
 
 def store(doc: Doc, key: str, value: Any) -> None:
     # The trip through JSON leaves builtin types only, which is all that msgpack takes.
-    doc.user_data[_PREFIX + key] = {"format": FORMAT, "value": json.loads(json.dumps(value))}
+    doc.user_data[_PREFIX + key] = {
+        "format": FORMAT,
+        "length": _length(doc),
+        "value": json.loads(json.dumps(value)),
+    }
 
 
 def stored(doc: Doc, key: str, default: Any = None) -> Any:
@@ -30,7 +34,12 @@ def stored(doc: Doc, key: str, default: Any = None) -> Any:
         return default
     if entry["format"] > FORMAT:
         raise QGenError(f"This Doc holds data in format {entry['format']}: upgrade spacy-qgen to read it.")
-    return entry["value"]
+    # `Span.as_doc(copy_user_data=True)` brings along offsets that belong to another text.
+    return entry["value"] if entry["length"] == _length(doc) else default
+
+
+def _length(doc: Doc) -> int:
+    return doc[-1].idx + len(doc[-1]) if len(doc) else 0
 
 
 def _required(doc: Doc, key: str, pipe: str) -> Any:

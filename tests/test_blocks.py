@@ -23,6 +23,11 @@ def test_wrapping_at_any_width_changes_nothing(newline):
         )
 
 
+def test_a_short_statement_is_no_heading():
+    lines = ["Early life", "Mara Quill was born here", "She built it in 1931", "The End"]
+    assert [kind for kind, _ in blocks("\n\n".join(lines))] == ["heading", "prose", "prose", "prose"]
+
+
 def test_headings_and_lists_need_no_blank_lines():
     assert blocks(
         f"Copper\n- melts at\n  1085 °C\n2) is red\nTin\n* is soft\n\nRivers\n{PROSE}\n{PROSE}"

@@ -49,10 +49,15 @@ def test_format_1_is_read():
     doc = spacy.blank("en")("Mara left.")
     question = {"text": "Who left?", "kind": "short", "answer": "Mara", "answer_start": 0, "answer_end": 4}
     report = {"requested": 2, "returned": 1, "reason": "r", "rejected": [{"draft": "d", "reason": "generic"}]}
-    doc.user_data["spacy_qgen.questions"] = {"format": 1, "value": [question]}
-    doc.user_data["spacy_qgen.qgen_report"] = {"format": 1, "value": report}
+    doc.user_data["spacy_qgen.questions"] = {"format": 1, "length": 10, "value": [question]}
+    doc.user_data["spacy_qgen.qgen_report"] = {"format": 1, "length": 10, "value": report}
     assert doc._.questions == [Question("Who left?", answer="Mara", answer_start=0, answer_end=4)]
     assert doc._.qgen_report.rejected == (Rejection("d", "generic"),)
+
+
+def test_a_part_of_the_doc_does_not_inherit_its_offsets(doc):
+    with pytest.raises(QGenError, match="not set"):
+        _ = doc[3:].as_doc(copy_user_data=True)._.questions
 
 
 def test_a_later_format_is_refused(doc):

@@ -15,7 +15,7 @@ def _any(words: frozenset[str]) -> str:
 _MONTH = _any(frozenset(month.title() for month in MONTHS))
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
 _DIGITS = r"(?:(?<![\w)])[-−+])?\d+(?:[.,/]\d+)*[½¼¾²³]?"
-_WORDS = rf"(?i:{_any(CARDINALS)}(?:[-\s]{_any(CARDINALS)})*)"
+_WORDS = rf"(?i:{_any(CARDINALS)}(?:[-\s]{{1,3}}{_any(CARDINALS)})*)"
 _NUMBER = rf"(?:{_DIGITS}(?:\s?[-–]\s?{_DIGITS}|\sto\s{_DIGITS})?(?:\s+{_any(MULTIPLIERS)})?|{_WORDS})"
 _SPANS = frozenset({"second", "minute", "hour", "day", "week", "month", "year", "decade"})
 _SYMBOLS = (

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
+from numbers import Integral, Real
 from typing import Any, TypedDict
 
 import regex
@@ -29,17 +30,18 @@ def locate_all(text: str, answers: Any) -> list[Answer]:
 
 
 def _locate(text: str, answer: Any) -> Answer:
-    start = None
+    start: Any = None
     if isinstance(answer, Span):
         answer, start = answer.text, answer.start_char
     elif isinstance(answer, Mapping) and "text" in answer:
         answer, start = answer["text"], answer.get("start", answer.get("answer_start"))
-    if isinstance(answer, bool) or not isinstance(answer, str | int | float):
+    if isinstance(answer, bool) or not isinstance(answer, str | Real):
         raise QGenError(f'An answer must be a string, a Span or {{"text", "start"}}, not {answer!r:.80}.')
     answer = str(answer)
     if start is None:
         span = _find(text, answer)
-    elif type(start) is int and start >= 0 and text.startswith(answer, start):
+    elif isinstance(start, Integral) and int(start) >= 0 and text.startswith(answer, int(start)):
+        start = int(start)  # not NumPy's, which JSON cannot write
         span = (
             (start + len(answer) - len(answer.lstrip()), start + len(answer.rstrip()))
             if answer.strip()
@@ -61,6 +63,7 @@ def _find(text: str, answer: str) -> tuple[int, int] | None:
         return None
     forms = {unicodedata.normalize("NFC", answer), unicodedata.normalize("NFD", answer), answer}
     body = "|".join(r"\s+".join(map(regex.escape, form.split())) for form in sorted(forms))
+    body = body.replace(regex.escape("-"), r"-\s*")  # a line may wrap at a hyphen
     # "12" is not in "112", "3.12" or "12,000".
     before = r"(?<!\w|\d[.,](?=\d))" if answer[0].isalnum() else ""
     after = r"(?!\w|(?<=\d)[.,]\d)" if answer[-1].isalnum() else ""

@@ -15,11 +15,12 @@ _ASKS = regex.compile(
 _TEXT = r"(?:passage|paragraph|text|article|excerpt|context|story|sentence|document)"
 _ALWAYS_GENERIC = regex.compile(
     rf"""(?ix) \b(?:
-        (?:which|what|one|all|none)\s(?:one\s)?of\s(?:the\sfollowing|these|the\sabove)
+        (?:which|what|one|all|none)\s(?:one\s)?of\s(?:(?:the\s)?following|these|the\sabove)
       | the\sfollowing\s(?:is|are)
       | (?:main|central)\s(?:idea|topic|point|theme|purpose|subject)\s?(?:\?|(?:of|in)\s(?:the|this)\s{_TEXT})
       | (?:best|good|suitable)\stitle
       | (?:according\sto|from|in|of)\s(?:the|this)\s(?:above\s)?passage(?!\s(?:of|to))
+      | what\s(?:is|was)\s(?:this|it|(?:the|this)\s{_TEXT})\s(?:\w+ly\s)?about
       | (?:figure|table|diagram|picture)\s(?:above|below)
       | what\sis\sthe\s(?:question|answer)\s?\?
       | (?:last|first|full)\sname\sof\sthe\sperson
@@ -61,7 +62,7 @@ def check_wording(question: str, answer: str | None, passage: str) -> Rejection 
     if generic := _ALWAYS_GENERIC.search(question):
         return Rejection(question, "generic", generic[0])
     for about in _ABOUT_THE_TEXT.finditer(question):
-        if about[1].lower() not in passage.lower():
+        if about[1].lower() not in words(passage):
             return Rejection(question, "generic", about[0])
     if answer is not None and _holds(question, answer):
         return Rejection(question, "holds_answer", answer)

@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+import regex
 from spacy.tokens import Doc
 
 from ..delex.guard import Guard, Witness
 from ..question import Question, Rejection
 from .checks import content_words, words
 from .passages import Outline
+
+# How language models number their questions.
+_LIST_PREFIX = regex.compile(r"^(?:\d{1,3}[.)]|[-*•]|Q(?:uestion)? ?\d*[:.])\s+")
 
 
 def check_drafts(
@@ -29,9 +33,9 @@ class _Checker:
         }
 
     def check(self, drafts: Iterable[str], existing: Iterable[Question]) -> Iterator[Question | Rejection]:
-        seen = {frozenset(words(question.text)) for question in existing}
-        for draft in drafts:
-            wording = frozenset(words(draft))
+        seen = {tuple(words(question.text)) for question in existing}
+        for draft in (_LIST_PREFIX.sub("", draft) for draft in drafts):
+            wording = tuple(words(draft))
             if not wording or wording in seen:
                 yield Rejection(draft, "duplicate" if wording else "not_a_question")
                 continue

@@ -35,7 +35,7 @@ class Job:
         self._outline = Outline(doc)
         self._answers = answers
         self._questions: list[Question] = []
-        self._wordings: set[frozenset[str]] = set()
+        self._wordings: set[tuple[str, ...]] = set()
         self._facts: list[frozenset[str]] = []
         self._open: list[Slot] = []
         self._budget = 4 * settings.n + 8  # targets, so that cost follows n and not the document's length
@@ -64,7 +64,7 @@ class Job:
         # The user who supplies three answers from one sentence wants three questions on one fact.
         fact = _fact(slot, candidate)
         same_fact = not self._answers and any(overlap(fact, other) >= _SAME_FACT for other in self._facts)
-        if same_fact or frozenset(words(candidate.text)) in self._wordings:
+        if same_fact or tuple(words(candidate.text)) in self._wordings:
             self.rejected.append(Rejection(candidate.text, "duplicate"))
             return True
         return False
@@ -87,7 +87,7 @@ class Job:
         if self.repeats(slot, candidate):
             return
         slot.missing -= 1
-        self._wordings.add(frozenset(words(candidate.text)))
+        self._wordings.add(tuple(words(candidate.text)))
         self._facts.append(_fact(slot, candidate))
         self._questions.append(
             Question(
@@ -132,37 +132,29 @@ class Job:
             if answer["start"] is None or answer["end"] is None:
                 self.rejected.append(Rejection(answer["text"], "answer_not_in_text"))
                 self._notes[f"The answer {answer['text']!r} is not in the text."] = None
-            elif self._is_askable(target := Target(answer["start"], answer["end"], 1.0)):
+            elif self._is_askable(target := Target(answer["start"], answer["end"], 1.0), answer["text"]):
                 yield Slot(target, answer["text"], index, self._settings.per_answer)
 
     def _choose(self) -> None:
         """Open a slot for each missing question."""
-        for slot in self._open:
-            if slot.missing:
-                self._queue.failed(slot.target)
+        self._queue.failed([slot.target for slot in self._open if slot.missing])
         self._open = []
-        while (
-            self._budget
-            and len(self._open) < self.requested - self.returned
-            and (target := self._queue.take())
-        ):
-            if self._is_askable(target):
-                self._budget -= 1
-                takes_answer = self._settings.generator.takes_answer
-                self._open.append(
-                    Slot(target, self._outline.text[target.start : target.end] if takes_answer else None)
-                )
+        while self._budget and len(self._open) < self.requested - self.returned:
+            if (target := self._queue.take()) is None:
+                return
+            self._budget -= 1
+            takes_answer = self._settings.generator.takes_answer
+            answer = self._outline.text[target.start : target.end] if takes_answer else None
+            if self._is_askable(target, answer or ""):
+                self._open.append(Slot(target, answer))
 
-    def _is_askable(self, target: Target) -> bool:
+    def _is_askable(self, target: Target, answer: str) -> bool:
         passage = self._outline.around(target.start, target.end).line.text
         expected = self._settings.generator.language
         if found := other_language(passage, expected):
             only = "English" if expected == "en" else repr(expected)
             self._notes[f"The model is {only}-only, and a passage is in another language ({found})."] = None
             return False
-        answer = (
-            self._outline.text[target.start : target.end] if self._settings.generator.takes_answer else ""
-        )
         return bool(self._answers) or len(passage.split()) - len(answer.split()) >= _MIN_CONTEXT_WORDS
 
     def _attempt(self, slot: Slot) -> Attempt:
@@ -177,7 +169,7 @@ class Job:
             return " ".join(["The text is empty.", *notes])
         if failed := [repr(slot.answer) for slot in self._supplied if slot.missing]:
             notes.append(f"Too few drafts passed the checks for {', '.join(failed)}.")
-        elif not self._answers and not self._budget:
+        elif not self._answers and not self._budget and self.rejected:
             notes.append("The budget of targets is spent.")
         elif not self._answers and (self._questions or not notes):
             more = "more " if self._questions else ""

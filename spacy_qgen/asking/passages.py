@@ -10,7 +10,7 @@ import regex
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
-from ..blocks import MARKER, find_blocks
+from ..blocks import MARKER, find_blocks, unwrap
 from ..edits import Edit, Edited
 from ..question import Entity
 
@@ -20,7 +20,6 @@ _SHORT_PASSAGE_CHARS = 200  # a shorter paragraph leans on the one before it
 _SENTENCE_PIECE = regex.compile(
     rf"\S(?:.{{0,{_SENTENCE_CHARS - 1}}}(?<=\S)(?!\S)|\S{{{_SENTENCE_CHARS - 1}}})", regex.S
 )
-_ODD_SPACE = regex.compile(r"\s{2,}|[^\S ]")
 
 
 class Sentence(NamedTuple):
@@ -135,10 +134,9 @@ class Outline:
             Edit(before.end - start, after.start - start, before.joint)
             for before, after in pairwise(sentences)
         ]
-        for sentence in sentences:
-            spaces = _ODD_SPACE.finditer(self.text, sentence.start, sentence.end)
-            edits += (Edit(space.start() - start, space.end() - start, " ") for space in spaces)
         source = self.text[start:end]
+        for sentence in sentences:
+            edits += unwrap(source, sentence.start - start, sentence.end - start)
         low = bisect_left(self.entities, start, key=lambda entity: entity.start)
         high = bisect_right(self.entities, end, key=lambda entity: entity.end)
         return Passage(start, end, source, Edited(source, edits), self.entities[low:high])

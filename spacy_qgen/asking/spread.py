@@ -3,7 +3,7 @@
 import heapq
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ..protocols import Target
 from .checks import content_words
@@ -39,17 +39,14 @@ class TargetQueue:
             return target
         return None
 
-    def failed(self, target: Target) -> None:
-        stretch = self._stretch(target)
-        self._in_stretch[stretch] -= 1
-        self._in_sentence[self._sentence(target)].remove(target)
-        self._failures[self._sentence(target)] += 1
-        # `take` only ever lowers a rank, and this stretch's targets have just gained.
-        self._heap = [
-            (-other.score if self._stretch(other) == stretch else rank, tie, other)
-            for rank, tie, other in self._heap
-        ]
-        heapq.heapify(self._heap)
+    def failed(self, targets: Sequence[Target]) -> None:
+        for target in targets:
+            self._in_stretch[self._stretch(target)] -= 1
+            self._in_sentence[self._sentence(target)].remove(target)
+            self._failures[self._sentence(target)] += 1
+        if targets:  # `take` only ever lowers a rank, and their neighbours have just gained
+            self._heap = [(-target.score, tie, target) for _, tie, target in self._heap]
+            heapq.heapify(self._heap)
 
     def _worth(self, target: Target) -> float:
         sentence = self._sentence(target)

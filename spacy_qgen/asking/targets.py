@@ -24,6 +24,9 @@ _LABEL_SCORES = {
 _VAGUE = regex.compile(
     r"(?i)one|first|today|now|daily|annual(?:ly)?|(?:the |this |that |last |next )?\w+ day"
 )
+_GLUE = r"(?:[-–/.(]|-[ \t]*[\r\n]\s*)?"
+_GLUED_BEFORE = regex.compile(rf"\w{_GLUE}\Z")
+_GLUED_AFTER = regex.compile(rf"{_GLUE}\w")
 _LEADS_TO_TERM = frozenset({"called", "termed", "named", "as", "by", "is", "are", "from", "into"})
 _PRONOUNS = frozenset(
     {"this", "that", "these", "those", "such", "its", "their", "his", "her", "my", "our", "your"}
@@ -110,9 +113,7 @@ def _runs(doc: Doc, capitalized: bool) -> Iterator[Span]:
 def _is_whole(text: str, start: int, end: int) -> bool:
     """Whether a span is no piece of a compound, formula or address, and closes the brackets it opens."""
     words = text[start:end]
-    glued = regex.search(r"\w[-–/.(]?$", text[max(start - 2, 0) : start]) or regex.match(
-        r"[-–/.(]?\w", text[end : end + 2]
-    )
+    glued = _GLUED_BEFORE.search(text[max(start - 12, 0) : start]) or _GLUED_AFTER.match(text, end)
     balanced = words.count("(") == words.count(")") and words.count('"') % 2 == 0 and "[" not in words
     return 0 < len(words) <= 100 and balanced and not glued and not regex.search(r"://|www\.|@", words)
 

@@ -6,7 +6,8 @@ from itertools import pairwise
 import regex
 
 from ..question import Entity, Rejection
-from .facts import Fact, Index, facts_of
+from .facts import Fact, facts_of
+from .index import Index
 from .table import PLACEHOLDER
 from .tokens import Token, fold, tokenize
 
@@ -16,8 +17,8 @@ MODEL_TOKEN = regex.compile(
     r"</?(?:s|pad|unk|sep|hl|n|mask(?:_\d+)?|unk_\d+|extra_id_\d+)>|<\|\w+\|>|\[(?:CLS|SEP|PAD|UNK|MASK|HL)\]"
     r"|[⁇▁\ufffd]"
 )
-# What is left of a placeholder when a model drops its number or a bracket.
-_BROKEN_PLACEHOLDER = regex.compile(r"\[ ?(?:Name|[A-Z_]{3,})\b")
+# What is left of a placeholder when a model drops its number or a bracket, and tags such as <think>.
+_BROKEN_PLACEHOLDER = regex.compile(r"\[ ?(?:Name|[A-Z_]{3,})\b|\[\p{L}{3,}\]|</?\w+>")
 _SYMBOL = regex.compile(r"[\p{Sm}{}^\\]")
 
 

@@ -11,7 +11,7 @@ from ..edits import Edit, Edited
 from ..errors import QGenError
 from ..protocols import Strategy
 from ..question import Entity
-from .facts import Index
+from .index import Index
 from .table import Mention, Table
 
 

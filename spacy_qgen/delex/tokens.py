@@ -14,15 +14,20 @@ _TOKEN = regex.compile(
         (?: (?<![\w)%°]|\d\s|[-–—]) (?: [-−+±] | –(?=\d) ) (?=\p{{Sc}}?\.?\p{{N}}) )?
         (?: \p{{Sc}}\s? )?
         (?: (?<![\w.)]) \. )?
-        \p{{N}}+ (?: (?: [.,:/⁄⁻] | \^[-−]? ) \p{{N}}+ )*
-        (?: (?: st|nd|rd|th ) \b | (?<=\d0) ['’]?s \b )?
+        (?: \d{{1,3}} (?: [ \u00a0\u2009\u202f] \d{{3}} \b )+ | \p{{N}}+ )
+        (?: (?: [.,:/⁄⁻] | \^[-−]? ) \p{{N}}+ )*
+        (?: (?: st|nd|rd|th ) \b | (?<=\d0) ['’]?s \b | \s?% | \s+ per \s? cent \b )?
+      )
+    | (?P<skip>
+        (?<=[\w.™®]) ['’][sS]\b | ['’‘"“”™®©*_\p{{Cf}}]
+      | (?<=\w) [-‐‑–] (?= (?: [ \t]* [\r\n] \s* )? \w )
+      | (?<= (?: hundred|thousand ) \s+ ) and \b
       )
     | (?P<word>
         \p{{L}} (?: \.\p{{L}}\b )+
       | \p{{L}} (?: {_LETTER} | \p{{N}} | \(\p{{Lu}}\w*\) | ['’](?![sS]\b)\p{{L}} )*
         (?: (?<=\p{{Lu}}) (?: \+\+ | \# ) )?
       )
-    | (?P<skip> (?<=[\w.™®]) ['’][sS]\b | ['’‘"“”™®©*_\p{{Cf}}] | (?<=\w) [-‐‑–] (?=\w) )
     | (?P<mark> °\s?[CFKcf]\b | \S )
     """,
     regex.VERBOSE,
@@ -71,7 +76,8 @@ def _token(match: regex.Match[str]) -> Token:
         return Token(key, "mark", match[0], *match.span())
     if match.lastgroup == "word" and key not in NUMBER_WORDS:
         return Token(key.replace(".", ""), "word", match[0], *match.span())
-    return Token(regex.sub(r",(?=\d{3}(?!\d))|'", "", key), "number", match[0], *match.span())
+    key = regex.sub(r",(?=\d{3}(?!\d))|'", "", key).replace("percent", "%")
+    return Token(key, "number", match[0], *match.span())
 
 
 def _is_abbreviation_dot(last: Token, token: Token) -> bool:
@@ -87,5 +93,5 @@ def _continues_number(last: Token, token: Token, gap: str) -> bool:
     if last.key == "minus" or (last.kind == "number" and token.key in MULTIPLIERS):
         return True
     before = last.key.rpartition(" ")[2]
-    opens = before in CARDINALS and (gap == "-" or before in MULTIPLIERS or before.endswith("ty"))
+    opens = before in CARDINALS and (gap.startswith("-") or before in MULTIPLIERS or before.endswith("ty"))
     return opens and token.key in NUMBER_WORDS and token.key != "second"

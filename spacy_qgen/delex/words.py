@@ -1,6 +1,7 @@
 """What the guard knows about English words."""
 
 import gzip
+import re
 from functools import cache
 from importlib.resources import files
 
@@ -19,8 +20,8 @@ CARDINALS = MULTIPLIERS | _set(
 NUMBER_WORDS = CARDINALS | _set(
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
     "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth fortieth fiftieth sixtieth "
-    "seventieth eightieth ninetieth hundredth thousandth millionth half thirds quarters fourths fifths "
-    "tenths twice thrice dozens hundreds thousands millions billions trillions "
+    "seventieth eightieth ninetieth hundredth thousandth millionth half quarter thirds quarters fourths "
+    "fifths tenths twice thrice dozens hundreds thousands millions billions trillions "
     "twenties thirties forties fifties sixties seventies eighties nineties"
 )
 MONTHS = _set("january february march april may june july august september october november december")
@@ -49,7 +50,7 @@ FUNCTION_WORDS = frozenset(STOP_WORDS) - NUMBER_WORDS
 OPENERS = FUNCTION_WORDS | _set(
     "describe explain list define identify compare contrast state tell summarize summarise discuss outline "
     "find calculate consider suppose imagine choose select complete fill given based compared prior despite "
-    "like unlike near inside outside aside apart instead true today long later early"
+    "mention like unlike near inside outside aside apart instead true today long later early"
 )
 _IRREGULAR = {"feet": "foot", "inches": "inch", "millennia": "millennium", "%": "percent"}
 
@@ -68,6 +69,11 @@ def is_english(word: str) -> bool:
 def is_proper(word: str) -> bool:
     """Whether a lower-case word is also a well-known name, as "china" is."""
     return word.capitalize() in _dictionary()
+
+
+def stem(word: str) -> str:
+    """What a singular and its plural share, in "retroviruses" and "mitochondria" too."""
+    return re.sub(r"(?<=.{4})(?:uses|us|ies|es|s|y|e|um|on|a|i)$", "", word)
 
 
 def singular(word: str) -> str:

@@ -11,14 +11,13 @@ from typing import Any
 
 import regex
 
-from ..blocks import find_blocks
+from ..blocks import find_blocks, unwrap
 from ..edits import Edit, Edited
 from ..question import Entity, Question
 from .document import Document
-from .markdown import strip_markup
+from .markdown import strip_asides, strip_markup
 
 _NOISE = regex.compile(r"(?P<gone>\x1b\[[\d;]*m|[\x00\u00ad\u200b\ufeff]+)|\P{M}\p{M}+")
-_ODD_SPACE = regex.compile(r"\s{2,}|[^\S ]")
 
 
 class CleanText:
@@ -26,7 +25,9 @@ class CleanText:
         self._document = document
         self._steps = []
         self.text = document.text
-        for step in (_denoise, strip_markup, _unwrap) if document.is_markdown else (_denoise, _unwrap):
+        for step in (
+            (_denoise, strip_asides, strip_markup, _unwrap) if document.is_markdown else (_denoise, _unwrap)
+        ):
             self._steps.append(Edited(self.text, step(self.text)))
             self.text = self._steps[-1].text
 
@@ -69,6 +70,6 @@ def _unwrap(text: str) -> Iterator[Edit]:
     position = 0
     for block in find_blocks(text):
         yield Edit(position, block.start, "\n\n" if position else "")
-        yield from (Edit(*space.span(), " ") for space in _ODD_SPACE.finditer(text, block.start, block.end))
+        yield from unwrap(text, block.start, block.end)
         position = block.end
     yield Edit(position, len(text), "")

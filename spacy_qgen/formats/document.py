@@ -1,5 +1,6 @@
 """What every reader yields and every writer takes."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -35,11 +36,13 @@ class Result:
 def from_row(row: Mapping[str, Any], source: str, line: int) -> Document:
     """The document of a JSONL or CSV row, whose keys are in lower case."""
     given, text = row.get("id"), row.get("text")
-    has_id = isinstance(given, str | int | float) and given != "" and given == given  # NaN is no id
-    identifier: Id = given if has_id else f"{source}:{line}"  # type: ignore[assignment]
+    has_id = isinstance(given, str | int) or (isinstance(given, float) and math.isfinite(given))
+    identifier: Any = given if has_id and given != "" else f"{source}:{line}"
     try:
+        if given is not None and not has_id:
+            raise QGenError(f'"id" must be a string or a number, not {given!r:.40}.')
         if text is None:
-            raise QGenError('The row has no "text".')
+            raise QGenError(f'The row has no "text": {dict(row)!r:.60}')
         if not isinstance(text, str):
             raise QGenError(f'"text" must be a string, not {text!r:.40}.')
         if regex.search(r"\p{Cs}", f"{text}{row.get('answers')}"):

@@ -2,18 +2,24 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import Any, TextIO
 
+import regex
+
+from ..errors import QGenError
 from .document import Document, Result, bad_line, from_row
 
 
 def read_jsonl(text: str, source: str) -> Iterator[Document]:
     # One JSON value over many lines is read too: an array of rows, or a single indented row.
-    with suppress(ValueError, RecursionError):
+    try:
         whole = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        if regex.match(r"\s*\[\s*\{", text):
+            raise QGenError(f"{source}: the JSON array is not valid: {error}.") from error
+    else:
         rows = whole if isinstance(whole, list) else [whole]
-        yield from [_document(row, source, number) for number, row in enumerate(rows, 1)]
+        yield from (_document(row, source, number) for number, row in enumerate(rows, 1))
         return
     for number, line in enumerate(text.split("\n"), 1):  # `splitlines` would also split inside strings
         if line.strip():

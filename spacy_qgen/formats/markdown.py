@@ -1,5 +1,6 @@
 """Markdown input: the edits that leave only its prose, headings and list items."""
 
+import html
 from collections.abc import Iterator
 from itertools import accumulate
 
@@ -9,18 +10,32 @@ from markdown_it.token import Token
 
 from ..edits import Edit
 
-_FRONT_MATTER = regex.compile(r"\A(---|\+\+\+)[ \t]*\n[\w-]+ ?[:=].*?\n\1[ \t]*$", regex.S | regex.M)
+_ASIDE = regex.compile(
+    r"""(?mx)
+      \A(---|\+\+\+)[ \t]*\n (?: (?: [\w-]+[ ]?[:=].* | [ \t\#\[-].* )? \n )+? \1[ \t]*$  # front matter
+    | ~~[^~\n]+~~  # what is struck out no longer holds
+    | \[\^[\w-]+\]:?  # the mark of a footnote
+    """
+)
 _AFTER_LINK = regex.compile(r"[^\]]*\](\((?:[^()]|(?1))*\)|\[[^\]]*\])?")
 _AFTER_IMAGE = regex.compile(r"[^!]*!" + _AFTER_LINK.pattern)
 _HTML_PART = regex.compile(
-    r"<!--.*?-->|<(script|style|pre)\b.*?</\1>|<[^<>]*>|(?P<text>[^<\s]+)|(?P<space>\s+)", regex.S
+    r"<!--.*?-->|<(script|style|pre)\b.*?</\1>|<[/!]?[a-zA-Z][^<>]*>"
+    r"|(?P<text_special>&\#?\w+;)|(?P<text>[^<&\s]+|[<&])|(?P<space>\s+)",
+    regex.S,
 )
+_BETWEEN_DIGITS = regex.compile(r"(?<=\d)\*+(?=\d)")
 _CODE_PART = regex.compile(r"(?P<text>\S+)|(?P<space>\s+)")
 _BREAKING_TAG = regex.compile(r"</?(?:br|p|div|li|t[dhr]|h\d|summary)\b")
 
 
+def strip_asides(source: str) -> Iterator[Edit]:
+    """What CommonMark would read as text, though it is none of the document's."""
+    return (Edit(*match.span(), "") for match in _ASIDE.finditer(source))
+
+
 def strip_markup(source: str) -> Iterator[Edit]:
-    """Replace what stands between the runs of text. Code blocks, images and front matter go with it."""
+    """Replace what stands between the runs of text. Code blocks and images go with it."""
     position = 0
     for start, end, lead, text in _runs(source):
         if start > position or lead:
@@ -33,12 +48,11 @@ def strip_markup(source: str) -> Iterator[Edit]:
 
 def _runs(source: str) -> Iterator[tuple[int, int, str, str]]:
     """Each run of text: its span, the plain text that leads to it, and its own."""
-    body = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), source)
     # Without `text_join`, an escape or an entity is a token of its own that knows its source.
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("text_join")
+    parser = MarkdownIt("commonmark").enable("table").disable("text_join")
     line_starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
     position, lead, in_item = 0, "", 0
-    for block in parser.parse(body):
+    for block in parser.parse(source):
         in_item += {"list_item_open": 1, "list_item_close": -1}.get(block.type, 0)
         if block.type in ("heading_open", "thead_open"):
             lead = "\n\n# "
@@ -64,7 +78,10 @@ def _place(token: Token, source: str, position: int, limit: int) -> tuple[int | 
     if token.type == "space":
         return None, position, " "
     if token.type in ("softbreak", "hardbreak"):
-        return None, source.find("\n", position, limit) + 1 or position, " "
+        at_hyphen = regex.fullmatch(r"\w-", source[position - 2 : position])
+        return None, source.find("\n", position, limit) + 1 or position, "" if at_hyphen else " "
+    if token.type.startswith(("em_", "strong_")) and (stars := _BETWEEN_DIGITS.match(source, position)):
+        return position, stars.end(), stars[0]  # 2*3*4 must not become 234
     if token.type == "image" or (token.type == "link_close" and token.markup != "autolink"):
         match = (_AFTER_IMAGE if token.type == "image" else _AFTER_LINK).match(source, position, limit)
         return None, match.end() if match else position, ""
@@ -94,4 +111,8 @@ def _inline_tokens(block: Token) -> Iterator[Token]:
 
 
 def _parts(pattern: regex.Pattern[str], text: str) -> list[Token]:
-    return [Token(part.lastgroup or "html_inline", "", 0, content=part[0]) for part in pattern.finditer(text)]
+    tokens = []
+    for part in pattern.finditer(text):
+        content = html.unescape(part[0]) if part.lastgroup == "text_special" else part[0]
+        tokens.append(Token(part.lastgroup or "html_inline", "", 0, content=content, markup=part[0]))
+    return tokens

@@ -102,6 +102,8 @@ def _decode(data: bytes, name: str) -> str:
     text = dammit.unicode_markup or ""
     if dammit.original_encoding not in _ENCODINGS or dammit.contains_replacement_characters:
         raise QGenError(f"{name}: this is not UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text.")
+    if dammit.original_encoding == "windows-1252" and regex.search("Ã[\xa0-\xbf]|â€", text):
+        raise QGenError(f"{name}: this mixes UTF-8 with another encoding. Save all of it as UTF-8.")
     if text.count("\0") > 1 + len(text) / 20:
         raise QGenError(f"{name}: this is binary, or UTF-16 without a byte-order mark. Save it as UTF-8.")
     return io.StringIO(text, newline=None).read()

@@ -1,5 +1,6 @@
 """CSV and TSV input."""
 
+import ast
 import csv
 import io
 import json
@@ -29,14 +30,16 @@ def read_table(text: str, source: str) -> Iterator[Document]:
                 top = skipped + reader.line_num - 1
             return
         except csv.Error as error:
-            yield bad_line(
-                source, top + 2, f"A quotation mark is not closed, or not doubled inside a field ({error})."
-            )
             top += 1
+            if delimiter == "\t" and lines[top].count('"') % 2 == 0:  # plain TSV gives quotes no meaning
+                yield _document(names, lines[top].rstrip("\n").split("\t"), source, top + 1)
+            else:
+                problem = f"A quotation mark is not closed, or not doubled inside a field ({error})."
+                yield bad_line(source, top + 1, problem)
 
 
 def _find_header(lines: list[str], source: str) -> tuple[int, str, list[str]]:
-    """The header's line, the delimiter that makes most columns of it, and the column names."""
+    """The header's line, its delimiter, and the column names."""
     found = []
     for number, line in enumerate(lines[:_HEADER_WITHIN]):
         for delimiter in ",;\t|":
@@ -49,18 +52,16 @@ def _find_header(lines: list[str], source: str) -> tuple[int, str, list[str]]:
         raise QGenError(
             f'{source}: no header row has a column named "text". The first line is {first!r:.60}.'
         )
-    # Of a row of group names and the column names under it, the second has more of the known columns.
-    number, delimiter, names = max(found, key=lambda each: len({"id", "answers", "answer"} & set(each[2])))
+    # A title or a row of group names may say "Text" too, but the header has more of the known columns.
+    near = [each for each in found if each[0] <= found[0][0] + 2]
+    number, delimiter, names = max(near, key=lambda each: len({"id", "answers", "answer"} & set(each[2])))
     if names.count("text") > 1:
         raise QGenError(f'{source}: two columns are named "text". Rename one.')
     return number, delimiter, names
 
 
 def _document(names: list[str], cells: list[str], source: str, line: int) -> Document:
-    width = max(place for place, name in enumerate(names) if name) + 1
-    if any(cell.strip() for cell in cells[len(names) :]) or (
-        len(cells) > len(names) > width and cells[width]
-    ):
+    if any(cell.strip() for cell in cells[len(names) :]):
         return bad_line(source, line, "The row has more fields than the header: put quotes around its text.")
     row: dict[str, Any] = dict(zip(names, cells, strict=False))
     row["id"] = row.get("id", "").strip()
@@ -69,8 +70,9 @@ def _document(names: list[str], cells: list[str], source: str, line: int) -> Doc
 
 
 def _answers(cell: str) -> list[Any]:
-    """A JSON list, or answers between bars."""
+    """A list as JSON or pandas writes it, or answers between bars."""
     if cell.startswith("["):
-        with suppress(ValueError):
-            return list(json.loads(cell))
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, TypeError):
+                return list(parse(cell))
     return [answer.strip() for answer in cell.split("|") if answer.strip()]

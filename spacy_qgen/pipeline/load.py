@@ -50,7 +50,7 @@ def load_named(name: str, settings: dict[str, Any]) -> Language:
     """A pipeline by package name or folder, with `settings` put into its `qgen`, which is added if absent."""
     try:
         nlp = spacy.load(name)
-    except (OSError, ValueError, ImportError) as error:
+    except Exception as error:  # spaCy calls any installed package's `load`, which may raise anything
         raise QGenError(f"Cannot load the pipeline {name!r}: {first_line(error)}") from error
     pipes = [pipe for pipe in nlp.component_names if factory_of(nlp, pipe) == "qgen"]
     if not pipes:

@@ -1,3 +1,4 @@
+import numpy
 import pytest
 import spacy
 
@@ -15,6 +16,8 @@ from spacy_qgen.asking.answers import locate_all
         ("heats ﬁltered water", "filtered", 6, "ﬁltered"),
         ("the cafe\u0301 shut", "café", 4, "cafe\u0301"),
         ("in Mara’s boat", "Mara's boat", 3, "Mara’s boat"),
+        ("of twenty-\nfive", "twenty-five", 3, "twenty-\nfive"),
+        ("Fenn and Fenn", {"text": "Fenn", "start": numpy.int64(9)}, 9, "Fenn"),
         ("Fenn and Fenn ", {"text": " Fenn ", "start": 8}, 9, "Fenn"),
         ("Fenn and Fenn", {"text": "Fenn", "answer_start": 9}, 9, "Fenn"),
     ],

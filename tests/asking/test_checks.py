@@ -12,6 +12,8 @@ from spacy_qgen.asking.reader import best_span
     [
         ("What is the main idea of the passage?", "generic"),
         ("Which of the following is true?", "generic"),
+        ("What is the passage mainly about?", "generic"),
+        ("Who tells the story?", "generic"),
         ("What is the best title for it?", "generic"),
         ("What does the author think?", "generic"),
         ("What is shown in Figure above?", "generic"),
@@ -26,7 +28,9 @@ from spacy_qgen.asking.reader import best_span
     ],
 )
 def test_wording(question, reason):
-    rejection = check_wording(question, "the Orla River", "It flooded after the passage of the bill.")
+    rejection = check_wording(
+        question, "the Orla River", "In history, it flooded after the passage of the bill."
+    )
     assert (rejection and rejection.reason) == reason
 
 
@@ -46,8 +50,10 @@ def test_answer_match():
     ("text", "language"),
     [
         ("Die Fähre legt um sieben Uhr ab.", "de"),
-        ("Le barrage a ouvert en 1931.", "fr"),
+        ("Le pont a été construit par les ouvriers en 1931.", "fr"),
         ("Плотина открылась в 1931 году.", "ru"),
+        ("Lech Wałęsa founded Solidarność in Gdańsk in 1980.", None),
+        ("Gabriel García Márquez wrote Cien años de soledad in 1967.", None),
         ("Escherichia coli ferments lactose.", None),
         ("Johann Sebastian Bach visited Köthen, Weimar, Leipzig.", None),
     ],

@@ -1,4 +1,5 @@
 import itertools
+from unittest import mock
 
 import pytest
 import spacy
@@ -62,6 +63,24 @@ def test_per_answer_gives_different_questions():
 def test_two_answers_never_share_a_question():
     doc = ask(pipeline({"*": ["What is there?"]}), TEXT, ["Port Alder", "Lake Fenn"])
     assert (len(texts(doc)), reasons(doc)) == (1, ["duplicate"])
+
+
+def test_the_same_words_in_another_order_are_another_question():
+    nlp = pipeline({"a book": ["What did Mara give Bob?"], "a pen": ["What did Bob give Mara?"]})
+    assert len(texts(ask(nlp, "Mara gave Bob a book. Bob gave Mara a pen.", ["a book", "a pen"]))) == 2
+
+
+def test_a_number_wrapped_at_its_hyphen_stays_whole():
+    nlp = pipeline()
+    answers = [question.answer for question in nlp("The bridge carried twenty-\nfive trains.")._.questions]
+    assert answers == ["twenty-\nfive"]
+    assert "twenty-five" in generator_of(nlp).calls[0][0].passage
+
+
+def test_foreign_text_spends_the_budget_too():
+    with mock.patch("spacy_qgen.asking.job.other_language", return_value="fr") as check:
+        reason = pipeline(n=2)(CHRONICLE)._.qgen_report.reason
+    assert check.call_count == 16 and "English-only" in reason
 
 
 def test_the_reader_drops_what_it_answers_differently_and_reads_no_more_than_it_must():

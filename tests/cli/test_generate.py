@@ -90,7 +90,7 @@ def test_bad_rows_and_files_get_their_error_and_the_others_go_on(generate):
         (["a.txt", "--device", "tpu"], "Unknown device"),
         (["a.txt", "--model", "./nothing"], "no model folder"),
         (["a.txt", "--model", "scripted"], "Cannot load the model 'scripted'"),
-        (["a.txt", "--pipeline", "nothing"], "Cannot load the pipeline"),
+        (["a.txt", "--pipeline", "numpy"], "Cannot load the pipeline"),
         (["a.txt", "-o", "no/folder.jsonl"], "Cannot write no/folder.jsonl"),
         (["a.txt", "-o", "out.xyz"], "names no format"),
         (["out.jsonl"], "both input and output"),

@@ -51,7 +51,6 @@ def test_faithful(question):
         "What is at the University of Chicago?",
         "Who won the Fenn Prize in Physics?",
         "Who sits in Hall 12?",
-        "What happened on May 3, 1200?",
         "What happened in Lodz?",
         "What happened in War?",
         "What did the US give?",
@@ -99,6 +98,7 @@ def test_unfaithful_numbers(number):
     [
         ("Who is [Name 7]?", "placeholder"),
         ("Who is [PERSON?", "placeholder"),
+        ("Where is [person]?", "placeholder"),
         ("Who is <extra_id_0>?", "model_token"),
         ("What is </s> for?", "model_token"),
         ("Who saw that x 5?", "dropped_symbol"),
@@ -108,6 +108,42 @@ def test_unfaithful_numbers(number):
 )
 def test_what_models_leave_behind(question, reason):
     assert verdict(question, rare_words=["aster", "fleet"]) == reason
+
+
+DATES = "She was born on 3 May 1931 and died on July 4, 1990."
+
+
+@pytest.mark.parametrize(
+    ("passage", "faithful", "unfaithful"),
+    [
+        (DATES, "Who died in July of 1990?", "Who died in July of 1931?"),
+        (DATES, "Who was born on May 3rd, 1931?", "Who was born on 3 May, 1990?"),
+        (DATES, "who died on 4 july?", "who died on 3 july?"),
+        ("John Smith met Mary in Paris.", "Whom Did John Smith Meet?", "Whom Did Bill Gates Meet?"),
+        ("Vitamin C helps. A lack of it hurts.", "What does vitamin C do?", "What does vitamin A do?"),
+        ("Who knows? Will knows.", "What does Will know?", "What does the WHO know?"),
+        ("Curie sang.", "Name one song of hers.", "What did The Who sing?"),
+        ("It makes 5 mW.", "What makes 5 mW?", "What makes 5 MW?"),
+        ("Of 300 voters, +40% left.", "Why did 40 per cent leave?", "Why did 40 voters leave?"),
+        ("It has 12 000 people and 3 500 cars.", "What has 12,000 people?", "What has 12 people?"),
+        (
+            "It has two hundred and five rooms, and six towers.",
+            "What has six towers?",
+            "What has two hundred and six?",
+        ),
+        ("It carried twenty-\nfive trains.", "What carried twenty-five trains?", "What carried five trains?"),
+        ("The score was 3-1.", "When was it 3–1?", "When was it 1-3?"),
+        ("Take 5 mg per day.", "Who takes 5 mg per day?", "Who takes 5 mg per hour?"),
+        (
+            "A retrovirus has no mitochondrion.",
+            "Do retroviruses have mitochondria?",
+            "Do adenoviruses have any?",
+        ),
+    ],
+)
+def test_near_misses(passage, faithful, unfaithful):
+    assert not isinstance(Guard(passage).check(faithful), Rejection)
+    assert Guard(passage).check(unfaithful).reason.startswith("unfaithful")
 
 
 def test_the_witness_is_heard_on_lower_case_names():

@@ -49,6 +49,9 @@ def test_however_it_was_saved_the_pipeline_reads_the_same(text):
             "# Metal, Melts\n\n- Tin, 232\n\n- Lead, 327",
         ),
         ("<div align='center'>\nThe dam <b>sank</b>.\n</div>", "The dam sank."),
+        ("It is 2*3*4, or twenty-\nfour.[^1] ~~$50~~ $40", "It is 2*3*4, or twenty-four. $40"),
+        ("<div>Tom &amp; Jo pay if x < 5 and y > 3.</div>", "Tom & Jo pay if x < 5 and y > 3."),
+        ("---\nNote: it sank.\n\nMara built it.\n\n---\nRest.", "Note: it sank.\n\nMara built it.\n\nRest."),
         ("The `long\nname` sank.", "The long name sank."),
     ],
 )

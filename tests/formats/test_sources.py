@@ -49,6 +49,11 @@ def test_bad_table_rows_name_their_line_and_the_rest_go_on(read):
     assert unclosed.startswith("t.csv, line 5: A quotation mark")
 
 
+def test_plain_tsv_and_a_list_from_pandas(read):
+    table = "id\ttext\tanswers\na\t\"Hamlet\" is by Mara.\t['Hamlet', 'Mara']\nb\tIt sank.\n"
+    assert read("t.tsv", table) == [("a", '"Hamlet" is by Mara.', ["Hamlet", "Mara"]), ROWS[1]]
+
+
 def test_jsonl_rows(read):
     lines = [
         '{"id": 7, "Text": "One\u2028two", "answers": "two", "other": 1}',
@@ -87,6 +92,8 @@ def test_a_json_array(read):
         ("t.csv", "id,text\n", "no rows"),
         ("t.txt", TEXT.encode("utf-16-le"), "UTF-16 without a byte-order mark"),
         ("t.txt", b"caf\xe9 \x81", "not UTF-8"),
+        ("t.txt", "Zoë’s".encode() + b" caf\xe9", "mixes UTF-8"),
+        ("t.json", '[\n{"text": "x"},\n]', "array is not valid"),
         ("t.pdf", b"%PDF-1.4", ".pdf files are not read"),
     ],
 )

@@ -97,7 +97,7 @@ def test_a_config_swaps_the_strategy():
 
 def test_relex_restores_guards_and_reports():
     drafts = [
-        "Who built [GPE 0]?",
+        "1. Who built [GPE 0]?",
         "who built Port Alder",
         "Who built [GPE 1]?",
         "Was [PERSON 0] there in 1931?",
