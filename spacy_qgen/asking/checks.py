@@ -1,6 +1,7 @@
 """Cheap checks on a question's wording, and the comparisons of questions and answers."""
 
 from collections import Counter
+from typing import NamedTuple
 
 import regex
 
@@ -12,6 +13,7 @@ _QUESTION_WORD = regex.compile(r"(?i)\b(?:wh(?:at|ich|om?|ose|en|ere|y)|how)\b")
 _ASKS = regex.compile(
     r"(?i)(?:\w+ )?(?:wh(?:at|ich|om?|ose|en|ere|y)|how)\b|(?:is|are|was|were|do|does|did|can|has|have)\b"
 )
+_SAME_FACT = 0.75
 _TEXT = r"(?:passage|paragraph|text|article|excerpt|context|story|sentence|document)"
 _ALWAYS_GENERIC = regex.compile(
     rf"""(?ix) \b(?:
@@ -91,3 +93,20 @@ def answer_match(first: str, second: str) -> float:
 
 def overlap(first: frozenset[str], second: frozenset[str]) -> float:
     return len(first & second) / max(len(first | second), 1)
+
+
+class Claim(NamedTuple):
+    """What a question and its answer say, as content words."""
+
+    question: frozenset[str]
+    answer: frozenset[str]
+
+    @classmethod
+    def of(cls, question: str, answer: str | None) -> "Claim":
+        return cls(content_words(question), content_words(answer or ""))
+
+    def repeats(self, other: "Claim") -> bool:
+        """Whether the two say much the same, or are inverses, of which each gives the other away."""
+        if self.answer and other.answer and self.answer <= other.question and other.answer <= self.question:
+            return True
+        return overlap(self.question | self.answer, other.question | other.answer) >= _SAME_FACT

@@ -11,7 +11,7 @@ from ..protocols import Reading, Target
 from ..question import Question, Rejection, Report
 from .answers import Answer
 from .attempts import Attempt, Candidate, Slot
-from .checks import answer_match, content_words, overlap, words
+from .checks import Claim, answer_match, words
 from .language import other_language
 from .passages import PASSAGE_CHARS, Outline
 from .settings import Settings
@@ -22,7 +22,6 @@ from .spread import TargetQueue
 _WAYS = ((PASSAGE_CHARS, ""), (0, ""), (PASSAGE_CHARS, "What"), (0, "Which"), (0, "How"), (0, "Where"))
 _MATCH = 0.5  # "Denver" against "Denver and Carolina" is not above it
 _CONFIDENCE = 0.3
-_SAME_FACT = 0.75
 _MIN_CONTEXT_WORDS = 2
 
 
@@ -36,7 +35,7 @@ class Job:
         self._answers = answers
         self._questions: list[Question] = []
         self._wordings: set[tuple[str, ...]] = set()
-        self._facts: list[frozenset[str]] = []
+        self._claims: list[Claim] = []
         self._open: list[Slot] = []
         self._budget = 4 * settings.n + 8  # targets, so that cost follows n and not the document's length
         self._notes: dict[str, None] = {}  # an ordered set of sentences for the report
@@ -62,8 +61,8 @@ class Job:
     def repeats(self, slot: Slot, candidate: Candidate) -> bool:
         """Reject the candidate if the document already has its question."""
         # The user who supplies three answers from one sentence wants three questions on one fact.
-        fact = _fact(slot, candidate)
-        same_fact = not self._answers and any(overlap(fact, other) >= _SAME_FACT for other in self._facts)
+        claim = Claim.of(candidate.text, slot.answer)
+        same_fact = not self._answers and any(map(claim.repeats, self._claims))
         if same_fact or tuple(words(candidate.text)) in self._wordings:
             self.rejected.append(Rejection(candidate.text, "duplicate"))
             return True
@@ -88,7 +87,7 @@ class Job:
             return
         slot.missing -= 1
         self._wordings.add(tuple(words(candidate.text)))
-        self._facts.append(_fact(slot, candidate))
+        self._claims.append(Claim.of(candidate.text, slot.answer))
         self._questions.append(
             Question(
                 text=candidate.text,
@@ -182,8 +181,3 @@ class Job:
                 "Drafts rejected: " + ", ".join(f"{n} {reason}" for reason, n in counts.most_common()) + "."
             )
         return " ".join(notes)
-
-
-def _fact(slot: Slot, candidate: Candidate) -> frozenset[str]:
-    """What a question and its answer say together. A question and its inverse say the same."""
-    return content_words(f"{candidate.text} {slot.answer or ''}")

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from typing import Any
 
 import typer
-from tqdm import tqdm
 from typer.core import TyperCommand
 
 from ..errors import QGenError
@@ -19,7 +18,8 @@ FAILED = 2  # the exit status when the command could not do its work at all
 
 
 def say(message: object) -> None:
-    tqdm.write(printable(message), file=sys.stderr)
+    erase_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
+    print(erase_bar + printable(message), file=sys.stderr, flush=True)
 
 
 class _Say(logging.Handler):

@@ -117,6 +117,12 @@ def test_cost_follows_n_and_the_shortfall_has_a_reason():
     assert report.returned == 0 and "budget" in report.reason and "16 unfaithful_name" in report.reason
 
 
+def test_a_question_and_its_inverse_are_not_both_asked():
+    drafts = {"Mara Quill": ["Who was seen toiling in 1931?"], "1931": ["When did Mara Quill dig it?"]}
+    doc = pipeline({**drafts, "*": []})("Mara Quill dug it in 1931.")
+    assert len(texts(doc)) == 1 and "duplicate" in reasons(doc)
+
+
 def test_a_repeated_fact_is_asked_once():
     doc = pipeline()("The pump runs at dawn. The pump runs at dawn. At dawn, the pump runs.")
     assert len(texts(doc)) == 1 and "nothing more" in doc._.qgen_report.reason

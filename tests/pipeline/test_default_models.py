@@ -73,6 +73,11 @@ def test_three_answers_from_one_sentence(default_nlp):
     assert not [answer for answer, question in zip(answers, texts(doc), strict=True) if answer in question]
 
 
+def test_a_text_that_repeats_itself_gives_one_question_and_a_reason(default_nlp):
+    doc = default_nlp("The pump runs at dawn. The pump runs at dawn. At dawn, the pump runs.")
+    assert len(texts(doc)) == 1 and doc._.qgen_report.reason
+
+
 def test_bullets_keep_their_heading(default_nlp):
     doc = default_nlp("Copper\n- melts at 1085 °C\nTin\n- melts at 232 °C")
     pairs = {
