@@ -19,6 +19,7 @@ class TargetQueue:
         self._in_stretch: Counter[int] = Counter()
         self._in_sentence: defaultdict[int, list[Target]] = defaultdict(list)
         self._failures: Counter[int] = Counter()
+        self._numbers = 0
         self._answers: set[frozenset[str]] = set()
         rng = random.Random(seed)
         self._heap = [(-target.score, rng.random(), target) for target in targets]
@@ -35,6 +36,7 @@ class TargetQueue:
                 continue
             self._answers.add(self._words(target))
             self._in_stretch[self._stretch(target)] += 1
+            self._numbers += self._is_number(target)
             self._in_sentence[self._sentence(target)].append(target)
             return target
         return None
@@ -42,6 +44,7 @@ class TargetQueue:
     def failed(self, targets: Sequence[Target]) -> None:
         for target in targets:
             self._in_stretch[self._stretch(target)] -= 1
+            self._numbers -= self._is_number(target)
             self._in_sentence[self._sentence(target)].remove(target)
             self._failures[self._sentence(target)] += 1
         if targets:  # `take` only ever lowers a rank, and their neighbours have just gained
@@ -51,6 +54,8 @@ class TargetQueue:
     def _worth(self, target: Target) -> float:
         sentence = self._sentence(target)
         crowding = 0.25 * self._in_stretch[self._stretch(target)] + 0.4 * len(self._in_sentence[sentence])
+        # Dates and amounts rank high, and would otherwise fill the whole quiz.
+        crowding += 0.4 * (self._is_number(target) and 2 * self._numbers >= self._stretches)
         return target.score - crowding - 0.1 * self._failures[sentence]
 
     def _is_used(self, target: Target) -> bool:
@@ -58,6 +63,9 @@ class TargetQueue:
         overlaps = any(other.start < target.end and target.start < other.end for other in neighbours)
         words = self._words(target)  # "Fresnel" after "Augustin Fresnel" is the same answer again
         return overlaps or any(words <= other or other <= words for other in self._answers)
+
+    def _is_number(self, target: Target) -> bool:
+        return any(char.isdigit() for char in self._outline.text[target.start : target.end])
 
     def _words(self, target: Target) -> frozenset[str]:
         return content_words(self._outline.text[target.start : target.end])

@@ -105,6 +105,11 @@ def test_chosen_questions_spread_over_the_document():
     assert [4 * question.answer_start // len(CHRONICLE) for question in doc._.questions] == [0, 1, 2, 3]
 
 
+def test_numbers_do_not_fill_the_quiz():
+    text = "In 1701 a mill opened at Lake Fenn.\n\nIn 1702 a barn burned at Port Alder."
+    assert sorted(question.answer.isdigit() for question in pipeline(n=2)(text)._.questions) == [False, True]
+
+
 def test_the_seed_decides_ties_repeatably():
     first, again, other = (texts(pipeline(n=4, seed=seed)(CHRONICLE)) for seed in (1, 1, 2))
     assert first == again != other
