@@ -50,6 +50,11 @@ def words(text: str) -> list[str]:
     ]
 
 
+def wording(question: str) -> tuple[str, ...]:
+    """What two spellings of one question share."""
+    return tuple(words(question))
+
+
 def content_words(text: str) -> frozenset[str]:
     every = words(text)
     return frozenset([singular(word) for word in every if word not in FUNCTION_WORDS] or every)

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 
 from ..delex.guard import Guard, Witness
 from ..question import Question, Rejection
-from .checks import content_words, words
+from .checks import content_words, wording
 from .passages import Outline
 
 # How language models number their questions.
@@ -33,15 +33,15 @@ class _Checker:
         }
 
     def check(self, drafts: Iterable[str], existing: Iterable[Question]) -> Iterator[Question | Rejection]:
-        seen = {tuple(words(question.text)) for question in existing}
+        seen = {wording(question.text) for question in existing}
         for draft in (_LIST_PREFIX.sub("", draft) for draft in drafts):
-            wording = tuple(words(draft))
-            if not wording or wording in seen:
-                yield Rejection(draft, "duplicate" if wording else "not_a_question")
+            key = wording(draft)
+            if not key or key in seen:
+                yield Rejection(draft, "duplicate" if key else "not_a_question")
                 continue
             verdict = self._guard(draft)
             if isinstance(verdict, Question):
-                seen.add(wording)
+                seen.add(key)
             yield verdict
 
     def _guard(self, draft: str) -> Question | Rejection:

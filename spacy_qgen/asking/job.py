@@ -11,7 +11,7 @@ from ..protocols import Reading, Target
 from ..question import Question, Rejection, Report
 from .answers import Answer
 from .attempts import Attempt, Candidate, Slot
-from .checks import Claim, answer_match, words
+from .checks import Claim, answer_match, wording
 from .language import other_language
 from .passages import PASSAGE_CHARS, Outline
 from .settings import Settings
@@ -63,7 +63,7 @@ class Job:
         # The user who supplies three answers from one sentence wants three questions on one fact.
         claim = Claim.of(candidate.text, slot.answer)
         same_fact = not self._answers and any(map(claim.repeats, self._claims))
-        if same_fact or tuple(words(candidate.text)) in self._wordings:
+        if same_fact or wording(candidate.text) in self._wordings:
             self.rejected.append(Rejection(candidate.text, "duplicate"))
             return True
         return False
@@ -86,7 +86,7 @@ class Job:
         if self.repeats(slot, candidate):
             return
         slot.missing -= 1
-        self._wordings.add(tuple(words(candidate.text)))
+        self._wordings.add(wording(candidate.text))
         self._claims.append(Claim.of(candidate.text, slot.answer))
         self._questions.append(
             Question(

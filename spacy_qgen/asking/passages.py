@@ -68,10 +68,8 @@ def sentences_of(doc: Doc) -> list[Sentence]:
     paragraph = section = 0
     before = "heading"
     for block in find_blocks(text):
-        section += (block.kind == "heading" and before != "heading") or (before, block.kind) == (
-            "item",
-            "prose",
-        )
+        ends_list = before == "item" and block.kind == "prose"
+        section += ends_list or (block.kind == "heading" and before != "heading")
         paragraph += block.kind != "item" and before != "heading"
         before = block.kind
         marker = MARKER.match(text, block.start, block.end)

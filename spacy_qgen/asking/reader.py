@@ -44,10 +44,9 @@ class ExtractiveReader:
                 in_passage = torch.tensor([part == 1 for part in batch.sequence_ids(row)])
                 span = best_span(output.start_logits[row].cpu(), output.end_logits[row].cpu(), in_passage)
                 if span and span[2] > readings[place].score:
+                    head, tail, score = span
                     offsets = batch["offset_mapping"][row].tolist()
-                    readings[place] = Reading(
-                        pairs[place][1][offsets[span[0]][0] : offsets[span[1]][1]], span[2]
-                    )
+                    readings[place] = Reading(pairs[place][1][offsets[head][0] : offsets[tail][1]], score)
         return readings
 
     def to_disk(self, path: Path) -> None:
@@ -65,9 +64,8 @@ class ExtractiveReader:
         folder = find_checkpoint(self._source)
         with loading(self.name):
             tokenizer = AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
-            return tokenizer, load_weights(AutoModelForQuestionAnswering, folder, "question answering").to(
-                device
-            ).eval()
+            model = load_weights(AutoModelForQuestionAnswering, folder, "question answering")
+            return tokenizer, model.to(device).eval()
 
 
 def best_span(

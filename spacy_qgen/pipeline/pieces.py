@@ -13,6 +13,7 @@ from spacy.util import registry
 from .order import ORDER, factory_of
 
 PIECE_TOKENS = 2000
+_STOPS = (".", "!", "?")
 
 
 def pipe_in_pieces(
@@ -67,12 +68,8 @@ def _split(doc: Doc) -> Iterator[Doc]:
         end = min(start + PIECE_TOKENS, len(doc))
         if end < len(doc):
             tail = doc[end - PIECE_TOKENS // 2 : end]
-            end = (
-                1
-                + max((token.text.count("\n") > 1, token.text in (".", "!", "?"), token.i) for token in tail)[
-                    2
-                ]
-            )
+            last = max(tail, key=lambda token: (token.text.count("\n") > 1, token.text in _STOPS, token.i))
+            end = last.i + 1
         yield doc[start:end].as_doc(array_head=names, array=array)  # type: ignore[call-arg]
         start = end
 
