@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ..delex.guard import Guard
 from ..delex.masking import Masking
@@ -22,6 +23,7 @@ class Candidate:
     text: str
     entities: tuple[Entity, ...]
     draft: Draft
+    fault: str | None = None  # the guard's reason, where `keep_unfaithful` overrules it
 
 
 @dataclass
@@ -57,25 +59,40 @@ class Attempt:
         )
         self.request = replace(self._unmasked, passage=edited.text, answer=answer and edited.forward(*answer))
 
+    def restore(self, drafts: Sequence[Draft]) -> list[Draft]:
+        return [Draft(finish(self._masking.restore(draft.text)), draft.score) for draft in drafts]
+
+    def check(self, draft: Draft) -> tuple[Entity, ...] | Rejection:
+        """The guard's verdict on a restored draft."""
+        return self._guard.check(draft.text, self.slot.target.start)
+
     def screen(self, drafts: Sequence[Draft]) -> Iterator[Candidate | Rejection]:
         """Restore and check each new draft, the best first."""
-        passage, settings = self.passage, self._settings
-        guard = Guard(
-            passage.source, passage.start, passage.entities, settings.generator.rare_words, settings.witness
-        )
         if not drafts:
             yield Rejection("", "no_draft", "the generator wrote nothing, as for a passage too long for it")
             return
-        restored = [Draft(finish(self._masking.restore(draft.text)), draft.score) for draft in drafts]
-        ranks = settings.draft_ranker(restored, self._unmasked)
-        for _, draft in sorted(zip(ranks, restored, strict=True), key=lambda pair: -pair[0]):
-            if draft.text in self.slot.seen:
-                continue
-            self.slot.seen.add(draft.text)
-            verdict = guard.check(draft.text, self.slot.target.start)
+        verdicts = [(draft, self.check(draft)) for draft in self._new(self.restore(drafts))]
+        faults = [verdict.reason for _, verdict in verdicts if isinstance(verdict, Rejection)]
+        if self._settings.keep_unfaithful and faults and len(faults) == len(verdicts):
+            best, _ = verdicts.pop(0)
+            yield Candidate(best.text, (), best, faults[0])
+        for draft, verdict in verdicts:
             if isinstance(verdict, Rejection):
                 yield verdict
             else:
-                yield check_wording(draft.text, self.slot.answer, passage.source) or Candidate(
-                    draft.text, verdict, draft
-                )
+                flaw = check_wording(draft.text, self.slot.answer, self.passage.source)
+                yield flaw or Candidate(draft.text, verdict, draft)
+
+    def _new(self, drafts: Sequence[Draft]) -> Iterator[Draft]:
+        ranks = self._settings.draft_ranker(drafts, self._unmasked)
+        for _, draft in sorted(zip(ranks, drafts, strict=True), key=lambda pair: -pair[0]):
+            if draft.text not in self.slot.seen:
+                self.slot.seen.add(draft.text)
+                yield draft
+
+    @cached_property
+    def _guard(self) -> Guard:
+        passage, settings = self.passage, self._settings
+        return Guard(
+            passage.source, passage.start, passage.entities, settings.generator.rare_words, settings.witness
+        )

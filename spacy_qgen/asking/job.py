@@ -99,6 +99,7 @@ class Job:
                 context_end=attempt.passage.end,
                 score=round(score, 3),
                 entities=candidate.entities,
+                meta={"unfaithful": candidate.fault} if candidate.fault else {},
             )
         )
 

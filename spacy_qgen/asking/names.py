@@ -1,6 +1,6 @@
 """Names from a token classification model on the Hugging Face Hub."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,13 @@ from ..runtime.checkpoints import find_checkpoint, load_weights, loading, quiet
 from ..runtime.process import PerProcess, resolve_device
 
 _SPACY_LABELS = {"PER": "PERSON"}
+_BATCH = 32
 _STRIDE = 64  # a long text is read in windows that overlap by this many tokens
+
+
+def _entity(text: str, group: dict[str, Any]) -> Entity:
+    start, end, label = int(group["start"]), int(group["end"]), group["entity_group"]
+    return Entity(text[start:end], _SPACY_LABELS.get(label, label), start, end)
 
 
 class NameFinder:
@@ -18,14 +24,17 @@ class NameFinder:
         self._tagger = PerProcess(self._load)
 
     def find(self, text: str, device: str) -> Iterator[Entity]:
-        if not text.strip():
-            return
+        if text.strip():
+            yield from self.find_all([text], device)[0]
+
+    def find_all(self, texts: Sequence[str], device: str) -> list[list[Entity]]:
+        """Short texts are run together. A long one's windows are not, which would only take more memory."""
+        if not texts:
+            return []
         tagger = self._tagger.get(resolve_device(device))
         with quiet():
-            groups = tagger(text)
-        for group in groups:
-            start, end, label = int(group["start"]), int(group["end"]), group["entity_group"]
-            yield Entity(text[start:end], _SPACY_LABELS.get(label, label), start, end)
+            found = tagger(list(texts), batch_size=min(len(texts), _BATCH))
+        return [[_entity(text, group) for group in groups] for text, groups in zip(texts, found, strict=True)]
 
     def to_disk(self, path: Path) -> None:
         with quiet():

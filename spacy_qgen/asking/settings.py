@@ -18,3 +18,4 @@ class Settings:
     verify: bool
     device: str
     seed: int
+    keep_unfaithful: bool = False

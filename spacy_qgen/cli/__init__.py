@@ -4,8 +4,12 @@ import typer
 from spacy.cli import app
 
 from .console import OneLineErrors
+from .evaluate import evaluate
 from .generate import generate
+from .prepare import prepare
 
 qgen_cli = typer.Typer(name="qgen", help="Turn text into checked questions.", no_args_is_help=True)
 qgen_cli.command("generate", cls=OneLineErrors)(generate)
+qgen_cli.command("prepare", cls=OneLineErrors)(prepare)
+qgen_cli.command("evaluate", cls=OneLineErrors)(evaluate)
 app.add_typer(qgen_cli)

@@ -9,8 +9,8 @@ from tqdm import tqdm
 
 from ..formats.clean import CleanText
 from ..formats.document import Document, Result
+from ..pipeline.component import component_of
 from ..pipeline.pieces import pipe_in_pieces
-from ..pipeline.qgen import QuestionGenerator
 from ..question import Report
 
 _BAR_DELAY = 3  # seconds: short work needs no bar
@@ -18,7 +18,7 @@ _BAR_DELAY = 3  # seconds: short work needs no bar
 
 def run(nlp: Language, documents: Sequence[Document]) -> Iterator[Result]:
     """A result for each document, in order."""
-    name, qgen = next((name, pipe) for name, pipe in nlp.pipeline if isinstance(pipe, QuestionGenerator))
+    qgen = component_of(nlp)
     good = [document for document in documents if not document.error]
     total = sum(len(document.answers) * qgen.settings.per_answer or qgen.settings.n for document in good)
     in_flight: deque[CleanText] = deque()
@@ -38,7 +38,7 @@ def run(nlp: Language, documents: Sequence[Document]) -> Iterator[Result]:
         bar.update(0)
 
     with tqdm(total=total, unit="question", delay=_BAR_DELAY, disable=None, leave=False, miniters=0) as bar:
-        done = pipe_in_pieces(nlp, docs(), on_tokens, component_cfg={name: {"on_questions": bar.update}})
+        done = pipe_in_pieces(nlp, docs(), on_tokens, component_cfg={qgen.name: {"on_questions": bar.update}})
         for document in documents:
             if document.error:
                 result = Result(

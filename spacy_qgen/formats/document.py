@@ -1,7 +1,7 @@
 """What every reader yields and every writer takes."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,7 @@ import regex
 from ..asking.answers import Answer, locate_all
 from ..errors import QGenError
 from ..question import Question, Report
+from .rows import Row
 
 Id = str | int | float
 
@@ -33,24 +34,21 @@ class Result:
     error: str | None = None
 
 
-def from_row(row: Mapping[str, Any], source: str, line: int) -> Document:
-    """The document of a JSONL or CSV row, whose keys are in lower case."""
-    given, text = row.get("id"), row.get("text")
+def from_row(row: Row) -> Document:
+    given, text, answers = map(row.fields.get, ("id", "text", "answers"))
     has_id = isinstance(given, str | int) or (isinstance(given, float) and math.isfinite(given))
-    identifier: Any = given if has_id and given != "" else f"{source}:{line}"
+    identifier: Any = given if has_id and given != "" else f"{row.source}:{row.line}"
     try:
+        if row.problem:
+            raise QGenError(row.problem)
         if given is not None and not has_id:
             raise QGenError(f'"id" must be a string or a number, not {given!r:.40}.')
         if text is None:
-            raise QGenError(f'The row has no "text": {dict(row)!r:.60}')
+            raise QGenError(f'The row has no "text": {dict(row.fields)!r:.60}')
         if not isinstance(text, str):
             raise QGenError(f'"text" must be a string, not {text!r:.40}.')
-        if regex.search(r"\p{Cs}", f"{text}{row.get('answers')}"):
+        if regex.search(r"\p{Cs}", f"{text}{answers}"):
             raise QGenError("The text holds half of a surrogate pair, as when an emoji is cut in two.")
-        return Document(identifier, text, locate_all(text, row.get("answers")))
+        return Document(identifier, text, locate_all(text, answers))
     except QGenError as error:
-        return Document(identifier, error=f"{source}, line {line}: {error}")
-
-
-def bad_line(source: str, line: int, problem: str) -> Document:
-    return Document(f"{source}:{line}", error=f"{source}, line {line}: {problem}")
+        return Document(identifier, error=row.error(error))

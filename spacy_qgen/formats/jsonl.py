@@ -7,10 +7,11 @@ from typing import Any, TextIO
 import regex
 
 from ..errors import QGenError
-from .document import Document, Result, bad_line, from_row
+from .document import Result
+from .rows import Row
 
 
-def read_jsonl(text: str, source: str) -> Iterator[Document]:
+def jsonl_rows(text: str, source: str) -> Iterator[Row]:
     # One JSON value over many lines is read too: an array of rows, or a single indented row.
     try:
         whole = json.loads(text)
@@ -19,21 +20,21 @@ def read_jsonl(text: str, source: str) -> Iterator[Document]:
             raise QGenError(f"{source}: the JSON array is not valid: {error}.") from error
     else:
         rows = whole if isinstance(whole, list) else [whole]
-        yield from (_document(row, source, number) for number, row in enumerate(rows, 1))
+        yield from (_row(row, source, number) for number, row in enumerate(rows, 1))
         return
     for number, line in enumerate(text.split("\n"), 1):  # `splitlines` would also split inside strings
         if line.strip():
             try:
-                yield _document(json.loads(line), source, number)
+                yield _row(json.loads(line), source, number)
             except (ValueError, RecursionError) as error:
                 cause = getattr(error, "msg", error)
-                yield bad_line(source, number, f"Not valid JSON ({cause}): {line.strip()!r:.40}")
+                yield Row(source, number, problem=f"Not valid JSON ({cause}): {line.strip()!r:.40}")
 
 
-def _document(row: Any, source: str, number: int) -> Document:
+def _row(row: Any, source: str, number: int) -> Row:
     if not isinstance(row, dict):
-        return bad_line(source, number, f'Expected an object with "text", not {row!r:.40}.')
-    return from_row({key.strip().lower(): value for key, value in row.items()} | row, source, number)
+        return Row(source, number, problem=f'Expected an object with "text", not {row!r:.40}.')
+    return Row(source, number, {key.strip().lower(): value for key, value in row.items()} | row)
 
 
 def write_jsonl(results: Iterable[Result], out: TextIO) -> None:

@@ -9,16 +9,17 @@ import regex
 from bs4 import UnicodeDammit
 
 from ..errors import QGenError
-from .document import Document
-from .jsonl import read_jsonl
-from .table import read_table
+from .document import Document, from_row
+from .jsonl import jsonl_rows
+from .rows import Row
+from .table import table_rows
 
 STDIN = "-"
 READERS: dict[str, Callable[[str, str], Iterable[Document]]] = {
     "text": lambda text, source: [Document(source, text)],
     "markdown": lambda text, source: [Document(source, text, is_markdown=True)],
-    "jsonl": read_jsonl,
-    "csv": read_table,
+    "jsonl": lambda text, source: map(from_row, jsonl_rows(text, source)),
+    "csv": lambda text, source: map(from_row, table_rows(text, source)),
 }
 _BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xff\xfe"
 _ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "windows-1252")  # any other would be a guess
@@ -65,6 +66,26 @@ def read_documents(files: Sequence[str], input_format: str | None) -> list[Docum
     return documents
 
 
+def read_rows(name: str, wanted: Sequence[str]) -> list[Row]:
+    """The rows of a JSONL file, or of a CSV file whose header has one of the `wanted` columns."""
+    kind = _ENDINGS.get(Path(name).suffix.lower())
+    if kind not in ("jsonl", "csv"):
+        raise QGenError(f"{name}: expected a file that ends in .jsonl, .json, .csv or .tsv.")
+    text = read_text(name)
+    rows = list(jsonl_rows(text, name) if kind == "jsonl" else table_rows(text, name, wanted))
+    if not rows:
+        raise QGenError(f"{name}: the file has no rows.")
+    return rows
+
+
+def read_text(name: str) -> str:
+    try:
+        data = sys.stdin.buffer.read() if name == STDIN else Path(name).read_bytes()
+    except OSError as error:
+        raise QGenError(f"{name}: {error.strerror}.") from error
+    return _decode(data, name)
+
+
 def _walk(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.rglob("*")):
         if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts):
@@ -82,11 +103,7 @@ def _read(name: str, input_format: str | None) -> list[Document]:
             f"{name}: {ending} files are not read. Save it as text, Markdown, JSONL or CSV, or name its "
             "format with --input-format."
         )
-    try:
-        data = sys.stdin.buffer.read() if name == STDIN else Path(name).read_bytes()
-    except OSError as error:
-        raise QGenError(f"{name}: {error.strerror}.") from error
-    text = _decode(data, name)
+    text = read_text(name)
     guess = "jsonl" if regex.match(r'\s*(?:\[\s*)?\{\s*"', text) else "text"
     documents = list(READERS[input_format or _ENDINGS.get(ending, guess)](text, name))
     if not documents:

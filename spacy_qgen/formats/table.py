@@ -4,19 +4,20 @@ import ast
 import csv
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 from ..errors import QGenError
-from .document import Document, bad_line, from_row
+from .rows import Row
 
 _HEADER_WITHIN = 30  # lines: exports put titles and dates above the table
 
 
-def read_table(text: str, source: str) -> Iterator[Document]:
+def table_rows(text: str, source: str, wanted: Sequence[str] = ("text",)) -> Iterator[Row]:
+    """The rows under the header, which is known by having one of the `wanted` columns."""
     lines = io.StringIO(text).readlines()
-    top, delimiter, names = _find_header(lines, source)
+    top, delimiter, names = _find_header(lines, source, wanted)
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     # Strict, because otherwise a quote that is never closed silently swallows the rows after it.
     while top + 1 < len(lines):
@@ -26,47 +27,52 @@ def read_table(text: str, source: str) -> Iterator[Document]:
         try:
             for cells in reader:
                 if any(cell.strip() for cell in cells):
-                    yield _document(names, cells, source, top + 2)
+                    yield _row(names, cells, source, top + 2)
                 top = skipped + reader.line_num - 1
             return
         except csv.Error as error:
             top += 1
             if delimiter == "\t" and lines[top].count('"') % 2 == 0:  # plain TSV gives quotes no meaning
-                yield _document(names, lines[top].rstrip("\n").split("\t"), source, top + 1)
+                yield _row(names, lines[top].rstrip("\n").split("\t"), source, top + 1)
             else:
                 problem = f"A quotation mark is not closed, or not doubled inside a field ({error})."
-                yield bad_line(source, top + 1, problem)
+                yield Row(source, top + 1, problem=problem)
 
 
-def _find_header(lines: list[str], source: str) -> tuple[int, str, list[str]]:
+def _find_header(lines: list[str], source: str, wanted: Sequence[str]) -> tuple[int, str, list[str]]:
     """The header's line, its delimiter, and the column names."""
     found = []
     for number, line in enumerate(lines[:_HEADER_WITHIN]):
         for delimiter in ",;\t|":
             cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
             names = [cell.strip().lower() for cell in cells]
-            if "text" in names:
+            if set(wanted) & set(names):
                 found.append((number, delimiter, names))
     if not found:
         first = lines[0].strip() if lines else ""
         raise QGenError(
-            f'{source}: no header row has a column named "text". The first line is {first!r:.60}.'
+            f'{source}: no header row has a column named "{wanted[0]}". The first line is {first!r:.60}.'
         )
     # A title or a row of group names may say "Text" too, but the header has more of the known columns.
     near = [each for each in found if each[0] <= found[0][0] + 2]
-    number, delimiter, names = max(near, key=lambda each: len({"id", "answers", "answer"} & set(each[2])))
-    if names.count("text") > 1:
-        raise QGenError(f'{source}: two columns are named "text". Rename one.')
+    number, delimiter, names = max(
+        near, key=lambda each: len({"id", "answers", "answer", "question"} & set(each[2]))
+    )
+    for name in wanted:
+        if names.count(name) > 1:
+            raise QGenError(f'{source}: two columns are named "{name}". Rename one.')
     return number, delimiter, names
 
 
-def _document(names: list[str], cells: list[str], source: str, line: int) -> Document:
+def _row(names: list[str], cells: list[str], source: str, line: int) -> Row:
     if any(cell.strip() for cell in cells[len(names) :]):
-        return bad_line(source, line, "The row has more fields than the header: put quotes around its text.")
+        return Row(
+            source, line, problem="The row has more fields than the header: put quotes around its text."
+        )
     row: dict[str, Any] = dict(zip(names, cells, strict=False))
     row["id"] = row.get("id", "").strip()
     row["answers"] = _answers(row.get("answers", row.get("answer", "")).strip())
-    return from_row(row, source, line)
+    return Row(source, line, row)
 
 
 def _answers(cell: str) -> list[Any]:

@@ -24,11 +24,12 @@ def check_template(template: str) -> bool:
     return bool(fields & {"answer", "highlighted"})
 
 
-def default_template(model_type: str, knows_highlight: bool) -> str:
+def default_template(model_type: str, knows_highlight: bool, takes_answer: bool = True) -> str:
     """A vocabulary with `<hl>` marks a published question generator. Those built on T5 expect a prefix."""
-    if not knows_highlight:
+    if takes_answer and not knows_highlight:
         return INSTRUCTION
-    return "generate question: {highlighted}" if "t5" in model_type else "{highlighted}"
+    passage = "{highlighted}" if takes_answer else "{context}"
+    return f"generate question: {passage}" if "t5" in model_type else passage
 
 
 def fill(template: str, request: Request) -> str:

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
+from ..errors import QGenError
 from ..protocols import Draft, Request
 from ..runtime.process import resolve_device
+from .placeholders import respace
 from .prompts import HIGHLIGHT, check_template, default_template, fill
+from .recipe import Recipe
 
 MAX_DRAFT_TOKENS = 64
 _MAX_PROMPT_TOKENS = 1024  # for T5, whose relative positions set no limit of their own
@@ -61,8 +64,23 @@ class Seq2Seq:
         self.strategy = strategy
         self.rare_words = rare_words
         self.language = language
+        self.recipe: Recipe | None = None
         self._template = template
         self._spelled: dict[str, bool] = {}
+
+    def follow_recipe(self, folder: Path) -> None:
+        """Take what the config leaves unset from a checkpoint that says how it was trained."""
+        if (recipe := Recipe.read(folder)) is None:
+            return
+        if self.strategy not in (None, recipe.strategy):
+            raise QGenError(
+                f"The strategy is {self.strategy!r}, but {folder} was trained with {recipe.strategy!r}."
+            )
+        self.recipe = recipe
+        self.strategy = recipe.strategy
+        self.rare_words = self.rare_words or recipe.rare_words
+        self._template = self._template or recipe.template
+        self.takes_answer = check_template(self._template)
 
     def spells(self, text: str) -> bool:
         if text in self._spelled:
@@ -74,10 +92,15 @@ class Seq2Seq:
             self._spelled[text] = spelled
         return spelled
 
+    def template(self) -> str:
+        if self._template is None:
+            tokenizer, traits = self.engine.describe()
+            knows_highlight = HIGHLIGHT in tokenizer.get_added_vocab()
+            self._template = default_template(traits.model_type, knows_highlight, self.takes_answer)
+        return self._template
+
     def prompt(self, request: Request) -> str:
-        tokenizer, traits = self.engine.describe()
-        knows_highlight = HIGHLIGHT in tokenizer.get_added_vocab()
-        return fill(self._template or default_template(traits.model_type, knows_highlight), request)
+        return fill(self.template(), request)
 
     def generate(self, requests: Sequence[Request], device: str) -> list[list[Draft]]:
         device = resolve_device(device)
@@ -97,7 +120,7 @@ class Seq2Seq:
                 # A beam that hit the limit is cut off, and would pass for whole with a question mark added.
                 whole = ((_unframed(tokenizer, ids), score) for ids, score in result)
                 drafts[place] = [
-                    Draft(_decode(tokenizer, ids), score)
+                    Draft(self._text(tokenizer, ids), score)
                     for ids, score in whole
                     if len(ids) < MAX_DRAFT_TOKENS - 2
                 ]
@@ -105,9 +128,16 @@ class Seq2Seq:
 
     def to_disk(self, path: Path) -> None:
         self.engine.to_disk(path)
+        if self.recipe:
+            self.recipe.write(path)
 
     def from_disk(self, path: Path) -> None:
         self.engine.from_disk(path)
+        self.follow_recipe(path)
+
+    def _text(self, tokenizer: Any, ids: list[int]) -> str:
+        text = _decode(tokenizer, ids)
+        return respace(text) if self.recipe else text
 
 
 def _unframed(tokenizer: Any, ids: list[int]) -> list[int]:

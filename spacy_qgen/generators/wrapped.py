@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from spacy.util import minibatch
 from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v2, torch2xp, xp2torch
 from thinc.types import Floats3d, Ints2d
 
@@ -13,12 +14,29 @@ from ..runtime.process import PerProcess
 from .seq2seq import MAX_DRAFT_TOKENS, Traits
 
 Batch = tuple[Ints2d, Ints2d]  # padded ids of the prompts and of the questions
-_BATCH = 4
+_CPU_BATCH = 4
+_GPU_BATCH = 32
 
 
 def build_model(name: str) -> Model[Batch, Floats3d]:
     """A model from (prompt ids, question ids) to the questions' logits. `initialize()` loads the weights."""
-    return Model("seq2seq", _forward, init=_init, attrs={"name": name, "source": name})
+    return lazy_model("seq2seq", name, _wrap)
+
+
+def lazy_model(kind: str, name: str, wrap: Callable[[Any], Model[Any, Any]]) -> Model[Batch, Any]:
+    """A model whose one layer is made on first use, since a factory must not download."""
+    return Model(kind, _forward, init=_init, attrs={"name": name, "source": name, "wrap": wrap})
+
+
+def module_of(model: Model[Batch, Any]) -> Any:
+    """The `transformers` model inside."""
+    _init(model)
+    module = model.layers[0].shims[0]._model
+    return getattr(module, "seq2seq", module)
+
+
+def _wrap(module: Any) -> Model[Any, Any]:
+    return PyTorchWrapper_v2(module, convert_inputs=_to_torch, convert_outputs=_from_torch)
 
 
 def _init(model: Model[Batch, Floats3d], X: Batch | None = None, Y: Floats3d | None = None) -> None:
@@ -29,7 +47,7 @@ def _init(model: Model[Batch, Floats3d], X: Batch | None = None, Y: Floats3d | N
     folder = find_checkpoint(model.attrs["source"])
     with loading(model.attrs["name"]):
         module = load_weights(AutoModelForSeq2SeqLM, folder, "generation").float()
-    model.layers.append(PyTorchWrapper_v2(module, convert_inputs=_to_torch, convert_outputs=_from_torch))
+    model.layers.append(model.attrs["wrap"](module))
 
 
 def _forward(
@@ -86,8 +104,7 @@ class ThincEngine:
         module = self._ready.get(device).to(device).eval()
         start = [module.generation_config.decoder_start_token_id, *prefix]
         results = []
-        for first in range(0, len(prompts), _BATCH):
-            batch = prompts[first : first + _BATCH]
+        for batch in minibatch(prompts, _CPU_BATCH if device == "cpu" else _GPU_BATCH):
             with quiet():
                 output = module.generate(
                     **tokenizer.pad({"input_ids": batch}, return_tensors="pt").to(device),
@@ -120,4 +137,4 @@ class ThincEngine:
         self._ready = PerProcess(self._module)
 
     def _module(self, device: str) -> Any:
-        return self.model.initialize().layers[0].shims[0]._model
+        return module_of(self.model)

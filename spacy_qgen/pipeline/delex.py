@@ -8,8 +8,8 @@ from ..asking.passages import entities_of
 from ..delex.strategies import STRATEGIES, get_strategy, mentions_of
 from ..extensions import store
 from ..protocols import Strategy
+from .component import QuestionGenerator
 from .order import check_order
-from .qgen import QuestionGenerator
 
 
 @Language.factory(

@@ -30,12 +30,7 @@ def load(n: int = 5, *, entities: str = "auto", strategy: str | None = None, **s
 
 
 def build(entities: str, strategy: str | None, settings: dict[str, Any]) -> Language:
-    if entities not in ("auto", "spacy", "hub"):
-        raise QGenError(f"Unknown entities {entities!r}: choose from auto, spacy, hub.")
-    is_installed = spacy.util.is_package(SPACY_MODEL)
-    if entities == "spacy" and not is_installed:
-        raise QGenError(f"{SPACY_MODEL} is not installed: run python -m spacy download {SPACY_MODEL}")
-    if is_installed and entities != "hub":
+    if _takes_spacy_model(entities):
         nlp = spacy.load(SPACY_MODEL, config=_LONG_TEXTS)
     else:
         nlp = spacy.blank("en", config=_LONG_TEXTS)
@@ -44,6 +39,27 @@ def build(entities: str, strategy: str | None, settings: dict[str, Any]) -> Lang
     nlp.add_pipe("qgen_delex", config={"strategy": strategy})
     nlp.add_pipe("qgen", config=settings)
     return nlp
+
+
+def build_recognizer(entities: str) -> Language:
+    """A pipeline with the entity source alone, as a component named "ner". Its meta names the source."""
+    nlp = spacy.blank("en")
+    if _takes_spacy_model(entities):
+        nlp.add_pipe("ner", source=spacy.load(SPACY_MODEL))
+        nlp.meta["description"] = SPACY_MODEL
+    else:
+        nlp.add_pipe("qgen_ents", name="ner")
+        nlp.meta["description"] = f"{NER} and rules"
+    return nlp
+
+
+def _takes_spacy_model(entities: str) -> bool:
+    if entities not in ("auto", "spacy", "hub"):
+        raise QGenError(f"Unknown entities {entities!r}: choose from auto, spacy, hub.")
+    is_installed = spacy.util.is_package(SPACY_MODEL)
+    if entities == "spacy" and not is_installed:
+        raise QGenError(f"{SPACY_MODEL} is not installed: run python -m spacy download {SPACY_MODEL}")
+    return is_installed and entities != "hub"
 
 
 def load_named(name: str, settings: dict[str, Any]) -> Language:

@@ -1,7 +1,11 @@
 """The parts that a config can name. Each imports its code only when it is used."""
 
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
+from spacy.language import Language
+from spacy.training import Example
 from spacy.util import registry
 from thinc.api import Model
 
@@ -9,7 +13,8 @@ from ..asking.drafts import rank_drafts
 from ..asking.targets import rank_targets
 from ..delex.strategies import get_strategy
 from ..protocols import DraftRanker, Generator, Reader, Strategy, TargetRanker
-from ..runtime.checkpoints import GENERATOR, READER
+from ..runtime.checkpoints import GENERATOR, LANGUAGE_MODEL, READER
+from .scorer import score_questions
 
 
 @registry.misc("spacy-qgen.Seq2Seq.v1")
@@ -23,7 +28,9 @@ def make_seq2seq(
     from ..generators.ct2 import CTranslate2Engine
     from ..generators.seq2seq import Seq2Seq
 
-    return Seq2Seq(CTranslate2Engine(name), template, strategy, rare_words or (), language)
+    generator = Seq2Seq(CTranslate2Engine(name), template, strategy, rare_words or (), language)
+    generator.follow_recipe(Path(name).expanduser())
+    return generator
 
 
 @registry.misc("spacy-qgen.ThincSeq2Seq.v1")
@@ -37,7 +44,24 @@ def make_thinc_seq2seq(
     from ..generators.seq2seq import Seq2Seq
     from ..generators.wrapped import ThincEngine
 
-    return Seq2Seq(ThincEngine(model), template, strategy, rare_words or (), language)
+    generator = Seq2Seq(ThincEngine(model), template, strategy, rare_words or (), language)
+    generator.follow_recipe(Path(generator.name).expanduser())
+    return generator
+
+
+@registry.misc("spacy-qgen.TrainableSeq2Seq.v1")
+def make_trainable_seq2seq(
+    model: Model[Any, Any],
+    strategy: str = "rare_word",
+    takes_answer: bool = False,
+    template: str | None = None,
+    language: str | None = "en",
+    device: str = "auto",
+    seed: int = 0,
+) -> Generator:
+    from ..training.seq2seq import TrainableSeq2Seq
+
+    return TrainableSeq2Seq(model, strategy, takes_answer, template, language, device, seed)
 
 
 @registry.architectures("spacy-qgen.Seq2SeqModel.v1")
@@ -45,6 +69,13 @@ def make_seq2seq_model(name: str = GENERATOR) -> Model[Any, Any]:
     from ..generators.wrapped import build_model
 
     return build_model(name)
+
+
+@registry.architectures("spacy-qgen.Seq2SeqLoss.v1")
+def make_seq2seq_loss(name: str = GENERATOR) -> Model[Any, Any]:
+    from ..generators.loss import build_loss_model
+
+    return build_loss_model(name)
 
 
 @registry.misc("spacy-qgen.ExtractiveReader.v1")
@@ -64,6 +95,25 @@ def make_draft_ranker() -> DraftRanker:
     return rank_drafts
 
 
+@registry.misc("spacy-qgen.PerplexityRanker.v1")
+def make_perplexity_ranker(name: str = LANGUAGE_MODEL, device: str = "auto") -> DraftRanker:
+    from ..metrics.perplexity import Perplexity
+
+    return Perplexity(name, device).rank
+
+
 @registry.misc("spacy-qgen.Strategy.v1")
 def make_strategy(name: str) -> Strategy:
     return get_strategy(name)
+
+
+@registry.readers("spacy-qgen.Corpus.v1")
+def make_corpus(path: Path, answers: bool = False, limit: int = 0) -> Callable[[Language], Iterable[Example]]:
+    from ..training.corpus import Corpus
+
+    return Corpus(Path(path), answers, limit)
+
+
+@registry.scorers("spacy-qgen.Scorer.v1")
+def make_scorer() -> Callable[..., dict[str, Any]]:
+    return score_questions

@@ -11,10 +11,20 @@ from ..errors import QGenError, first_line
 GENERATOR = "google/flan-t5-base"
 READER = "deepset/tinyroberta-squad2"
 NER = "dslim/distilbert-NER"
+SECOND_NER = "dslim/bert-base-NER"
+LANGUAGE_MODEL = "openai-community/gpt2"
+EMBEDDER = "sentence-transformers/all-mpnet-base-v2"
 
 logger = logging.getLogger("spacy_qgen")
 
-_SIZES = {GENERATOR: "990 MB", READER: "330 MB", NER: "260 MB"}
+_SIZES = {
+    GENERATOR: "990 MB",
+    READER: "330 MB",
+    NER: "260 MB",
+    SECOND_NER: "430 MB",
+    LANGUAGE_MODEL: "550 MB",
+    EMBEDDER: "440 MB",
+}
 _SMALL_FILES = ["*.json", "*.txt", "*.model"]
 # Repositories hold the same weights in several formats, and one is enough.
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")

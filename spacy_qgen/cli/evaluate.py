@@ -1,0 +1,110 @@
+"""`qgen evaluate`: test sets in, figures out."""
+
+import json
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from ..errors import QGenError
+from .console import say
+
+FORMAT = 1
+_DECODINGS = ("pipeline", "top", "multi")
+
+
+def evaluate(
+    paths: Annotated[
+        list[Path],
+        Argument(
+            metavar="PATH...",
+            exists=True,
+            help="JSONL or CSV files of pairs, or folders of JSONL.",
+        ),
+    ],
+    pipeline: Annotated[
+        str | None, Option(help="A spaCy pipeline's name or folder (default: the untuned one).")
+    ] = None,
+    decoding: Annotated[
+        list[str] | None,
+        Option(help="pipeline (default), top (the first beam) or multi (the paper's choice). Repeatable."),
+    ] = None,
+    predictions: Annotated[
+        list[Path] | None,
+        Option(exists=True, dir_okay=False, help="Score this file instead: one for each test set."),
+    ] = None,
+    quick: Annotated[
+        bool, Option("--quick", help="Leave out cosine similarity, perplexity and the second NER model.")
+    ] = False,
+    entities: Annotated[
+        str, Option(help="The NER that counts: spacy (en_core_web_sm), hub, or auto.")
+    ] = "auto",
+    device: Annotated[str, Option(help="cpu, cuda, cuda:N or auto.")] = "auto",
+    output: Annotated[
+        Path | None, Option("-o", "--output", help="A JSON file for the figures and each item's measures.")
+    ] = None,
+) -> None:
+    """Measure the quality and faithfulness of a pipeline's questions, or of any system's."""
+    from ..formats.output import open_output
+    from ..metrics.listing import listing
+    from ..metrics.measures import Item, measure, summarize
+    from ..runtime.process import resolve_device
+    from ..training.predictions import read_predictions, read_test_set
+    from .judges import build_judges
+    from .systems import System
+
+    files = _test_sets(paths)
+    _check_options(files, pipeline, decoding or [], predictions or [], output)
+    resolve_device(device)
+    sets = [read_test_set(file) for file in files]
+    given = list(map(read_predictions, predictions or (), sets))
+    judges, judge_names = build_judges(entities, device, quick)
+    system = None if given else System(pipeline, entities, device)
+    results: list[dict[str, Any]] = []
+    with open_output(output) if output else nullcontext() as out:
+        for place, (file, pairs) in enumerate(zip(files, sets, strict=True)):
+            say(f"Evaluating on {file} ({len(pairs):,} pairs)")
+            found = system.predict(pairs, decoding or ["pipeline"]) if system else {"given": given[place]}
+            for name, texts in found.items():
+                items = [
+                    Item(pair.text, pair.question, text) for pair, text in zip(pairs, texts, strict=True)
+                ]
+                measures = measure(items, judges, system.rare_words if system else ())
+                summary = summarize(measures)
+                print(f"{file.stem}, {name}\n{listing(summary)}\n", flush=True)
+                rows = [
+                    {"id": pair.id, "prediction": text, **own}
+                    for pair, text, own in zip(pairs, texts, measures, strict=True)
+                ]
+                results.append({"set": file.stem, "decoding": name, "metrics": summary, "items": rows})
+        if out:
+            json.dump({"format": FORMAT, "judges": judge_names, "results": results}, out)
+    say("Measured with " + ", ".join(judge_names.values()) + ". The intervals are at 95%.")
+
+
+def _test_sets(paths: list[Path]) -> list[Path]:
+    files = []
+    for path in paths:
+        inside = sorted(path.glob("*.jsonl")) if path.is_dir() else [path]
+        if not inside:
+            raise QGenError(f"{path}: the folder has no file that ends in .jsonl.")
+        files += inside
+    return files
+
+
+def _check_options(
+    files: list[Path],
+    pipeline: str | None,
+    decodings: list[str],
+    predictions: list[Path],
+    output: Path | None,
+) -> None:
+    if unknown := [name for name in decodings if name not in _DECODINGS]:
+        raise QGenError(f"Unknown decoding {unknown[0]!r}: choose from {', '.join(_DECODINGS)}.")
+    if predictions and (pipeline or decodings):
+        raise QGenError("--predictions goes with neither --pipeline nor --decoding.")
+    if predictions and len(predictions) != len(files):
+        raise QGenError(f"There are {len(files)} test set(s): give --predictions once for each, in order.")
+    if output and output.exists() and any(map(output.samefile, [*files, *predictions])):
+        raise QGenError(f"{output} is both input and output: choose another output file.")

@@ -1,0 +1,118 @@
+"""`qgen prepare`: a data set in, a corpus for training or a test set out."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from ..errors import QGenError
+from .console import say
+
+_REPORT = "report.json"
+_CORPUS_FILES = {"train.jsonl", "dev.jsonl", "test.jsonl", "ner", _REPORT}
+
+
+def prepare(
+    paths: Annotated[
+        list[Path], Argument(metavar="PATH...", exists=True, dir_okay=False, help="The data set's files.")
+    ],
+    output: Annotated[
+        Path, Option("-o", "--output", help="A folder for a corpus, or a .jsonl file for one test set.")
+    ],
+    dataset: Annotated[
+        str,
+        Option(
+            help="pairs (your own JSONL or CSV), eli5, eli5_economics, eli5_law, ms_marco, "
+            "natural_questions, sciq or squad."
+        ),
+    ] = "pairs",
+    dev: Annotated[int | None, Option(min=1, help="Pairs for dev (default: a tenth, up to 1,000).")] = None,
+    test: Annotated[int | None, Option(min=0, help="Pairs for test (default: the same).")] = None,
+    limit: Annotated[
+        int | None, Option(min=1, help="Keep this many training pairs, or pairs of a test set.")
+    ] = None,
+    exclude: Annotated[
+        list[Path] | None, Option(help="A prepared file whose questions and passages must stay out.")
+    ] = None,
+    max_chars: Annotated[int, Option(min=1, help="Shorten longer passages to whole sentences.")] = 1000,
+    question_mark: Annotated[
+        bool, Option(help="Drop ELI5 and MS MARCO questions that have no question mark.")
+    ] = True,
+    entities: Annotated[str, Option(help="spacy (en_core_web_sm), hub, or auto.")] = "auto",
+    seed: Annotated[int, Option(help="For the split and the sample.")] = 0,
+) -> None:
+    """Filter and split question-passage pairs, and mark their entities."""
+    from ..pipeline.load import build_recognizer
+    from ..runtime.folders import replacing
+    from ..training.datasets import DATASETS, read_dataset
+    from ..training.pairs import read_pairs, write_pairs
+    from ..training.prepare import Preparation
+    from ..training.splits import split
+
+    if dataset not in DATASETS:
+        raise QGenError(f"Unknown data set {dataset!r}: choose from {', '.join(DATASETS)}.")
+    is_single = output.suffix == ".jsonl"
+    if is_single and (dev, test) != (None, None):
+        raise QGenError("--dev and --test need a folder as the output: a .jsonl file is not split.")
+    _check_output(output, paths, is_single)
+    nlp = build_recognizer(entities)
+    work = Preparation(nlp, max_chars)
+    items = (item for path in paths for item in read_dataset(dataset, path, question_mark))
+    pairs = list(work.usable(items, (pair for path in exclude or () for pair in read_pairs(path))))
+    if not pairs:
+        raise QGenError(" ".join(["No pair is left.", *_losses(work.dropped, work.examples)]))
+    splits = {output.stem: pairs} if is_single else split(pairs, dev, test, seed)
+    first = next(iter(splits))
+    splits[first] = work.sample(splits[first], limit, seed)
+    splits = {name: list(work.annotate(kept)) for name, kept in splits.items()}
+    report = {
+        "dataset": dataset,
+        "files": [path.name for path in paths],
+        "entities": nlp.meta["description"],
+        "read": work.read,
+        "kept": {name: len(kept) for name, kept in splits.items()},
+        "with_answer": sum(bool(pair.answer) for kept in splits.values() for pair in kept),
+        "shortened": work.shortened,
+        "dropped": dict(work.dropped),
+    }
+    if is_single:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        write_pairs(output, splits[first])
+    else:
+        with replacing(output) as folder:
+            for name, kept in splits.items():
+                write_pairs(folder / f"{name}.jsonl", kept)
+            nlp.to_disk(folder / "ner")  # so that a trained pipeline finds entities as its corpus did
+            (folder / _REPORT).write_text(json.dumps(report, indent=2), encoding="utf-8")
+    _announce(report, _losses(work.dropped, work.examples))
+    if "faulty row" in work.dropped:
+        raise Exit(1)
+
+
+def _check_output(output: Path, paths: list[Path], is_single: bool) -> None:
+    if any(path.resolve().is_relative_to(output.resolve()) for path in paths):
+        raise QGenError(f"{output} holds an input: choose another output.")
+    if is_single or not output.exists():
+        return
+    if not output.is_dir():
+        raise QGenError(f"{output} is a file: name a folder, or a file that ends in .jsonl.")
+    names = {file.name for file in output.iterdir()}
+    if names and not (_REPORT in names and names <= _CORPUS_FILES):
+        raise QGenError(f"{output} holds files that are not part of a corpus: choose another folder.")
+
+
+def _losses(dropped: dict[str, int], examples: dict[str, str]) -> list[str]:
+    return [
+        f"Dropped {count:,}: {reason}" + (f" (the first: {examples[reason]})." if reason in examples else ".")
+        for reason, count in dropped.items()
+    ]
+
+
+def _announce(report: dict[str, Any], losses: list[str]) -> None:
+    kept = ", ".join(f"{count:,} for {name}" for name, count in report["kept"].items())
+    say(f"Read {report['read']:,} items, and kept {kept}. Entities: {report['entities']}.")
+    say(f"Of those kept, {report['with_answer']:,} have an answer in their passage, and "
+        f"{report['shortened']:,} passages were shortened.")  # fmt: skip
+    for line in losses:
+        say(line)

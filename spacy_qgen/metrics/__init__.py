@@ -1,0 +1,1 @@
+"""Metrics of generated questions: their quality, and the faithfulness of their entities."""

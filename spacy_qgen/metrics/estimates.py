@@ -1,0 +1,53 @@
+"""Figures with their 95% intervals."""
+
+from collections.abc import Sequence
+from typing import NotRequired, TypedDict
+
+import numpy
+from scipy import stats
+
+_RESAMPLES = 2000
+
+
+class Estimate(TypedDict):
+    """`value` is None where there is nothing to measure, and the bounds where there is too little."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    total: int
+    count: NotRequired[int]
+
+
+def rate(count: int, total: int) -> Estimate:
+    """With Wilson's interval, which holds for the few wrong questions of a good system."""
+    if not total:
+        return Estimate(value=None, low=None, high=None, count=count, total=total)
+    low, high = stats.binomtest(count, total).proportion_ci(method="wilson")
+    return Estimate(value=count / total, low=float(low), high=float(high), count=count, total=total)
+
+
+def mean(values: Sequence[float]) -> Estimate:
+    """With Student's interval."""
+    if len(values) < 2:
+        return Estimate(value=values[0] if values else None, low=None, high=None, total=len(values))
+    value = float(numpy.mean(values))
+    margin = float(stats.t.ppf(0.975, len(values) - 1) * stats.sem(values))
+    return Estimate(value=value, low=value - margin, high=value + margin, total=len(values))
+
+
+def ratio(counts: Sequence[int], totals: Sequence[int]) -> Estimate:
+    """Of two sums over items, which are resampled: one question's entities stand or fall together."""
+    count, total = sum(counts), sum(totals)
+    if count in (0, total) or sum(map(bool, totals)) < 2:  # every resample would give the same
+        return rate(count, total)
+    low, high = stats.bootstrap(
+        (counts, totals),
+        lambda above, below, axis: above.sum(axis) / below.sum(axis).clip(1),
+        paired=True,
+        n_resamples=_RESAMPLES,
+        batch=100,
+        method="percentile",
+        rng=0,
+    ).confidence_interval
+    return Estimate(value=count / total, low=float(low), high=float(high), count=count, total=total)

@@ -1,0 +1,95 @@
+"""The component that asks the questions."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import minibatch
+
+from ..asking.job import Job
+from ..asking.loop import ask
+from ..asking.passages import entities_of
+from ..asking.settings import Settings
+from ..delex.strategies import get_strategy, mentions_of
+from ..delex.table import Mention
+from ..errors import QGenError
+from ..extensions import get_answers, set_questions, set_report, store, stored
+from .order import check_order
+from .saving import load_parts, save_parts
+
+Scorer = Callable[..., dict[str, Any]]
+_MAX_BATCH = 32  # spaCy's own batch sizes would hold back the first result for minutes
+
+
+class QuestionGenerator(Pipe):
+    """Not a TrainablePipe, so that training another pipe neither resets nor updates it."""
+
+    def __init__(self, nlp: Language, name: str, settings: Settings, scorer: Scorer | None = None) -> None:
+        self.name = name
+        self.scorer = scorer
+        self.settings = settings
+        self._nlp = nlp
+
+    def __call__(self, doc: Doc) -> Doc:
+        self._annotate([doc], None)
+        return doc
+
+    def pipe(
+        self,
+        stream: Iterable[Doc],
+        *,
+        batch_size: int = _MAX_BATCH,
+        on_questions: Callable[[int], object] | None = None,
+    ) -> Iterator[Doc]:
+        for docs in minibatch(stream, min(batch_size, _MAX_BATCH)):
+            try:
+                self._annotate(docs, on_questions)
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+            else:
+                yield from docs
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        if self.scorer is None:
+            return {}
+        return self.scorer(examples, nlp=self._nlp, rare_words=self.settings.generator.rare_words, **kwargs)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        parts = {"generator": self.settings.generator, "reader": self.settings.reader}
+        if not (self.settings.verify and self.settings.generator.takes_answer):
+            del parts["reader"]
+        save_parts(Path(path), parts)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "QuestionGenerator":
+        load_parts(Path(path), {"generator": self.settings.generator, "reader": self.settings.reader})
+        return self
+
+    def _annotate(self, docs: Sequence[Doc], on_questions: Callable[[int], object] | None) -> None:
+        check_order(self._nlp)
+        jobs = [Job(doc, get_answers(doc), self.mentions(doc), self.settings) for doc in docs]
+        ask(jobs, self.settings, on_questions)
+        for doc, job in zip(docs, jobs, strict=True):
+            questions, report = job.result()
+            set_questions(doc, questions)
+            set_report(doc, report)
+            store(doc, "relexed", [])  # whatever qgen_relex had added is gone now
+
+    def mentions(self, doc: Doc) -> list[Mention]:
+        """What to mask: as `qgen_delex` was told to, or else as the generator was trained."""
+        trained, delex = self.settings.generator.strategy, stored(doc, "delex")
+        if not (delex and delex["explicit"]):
+            return mentions_of(entities_of(doc), get_strategy(trained or "none"))
+        if trained not in (None, delex["strategy"]):
+            raise QGenError(
+                f"qgen_delex has the strategy {delex['strategy']!r}, but the generator was trained with "
+                f"{trained!r}. Leave the strategy unset, or make them the same."
+            )
+        return [Mention(*mention) for mention in delex["mentions"]]
+
+
+def component_of(nlp: Language) -> QuestionGenerator:
+    return next(pipe for _, pipe in nlp.pipeline if isinstance(pipe, QuestionGenerator))

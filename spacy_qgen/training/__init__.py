@@ -1,0 +1,1 @@
+"""Training: data sets, the prepared corpus, the optimizer step and resuming."""

@@ -1,0 +1,68 @@
+"""Reading test pairs, and another system's predictions for them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import regex
+
+from ..errors import QGenError
+from ..formats.rows import Row
+from ..formats.sources import read_rows, read_text
+from .pairs import PASSAGE_COLUMNS, Pair, pair_of
+
+_COLUMNS = ("prediction", "question")
+
+
+def read_test_set(path: Path) -> list[Pair]:
+    """Prepared or not. A faulty row is an error, since leaving it out would change the figures."""
+    pairs = []
+    for row in read_rows(str(path), PASSAGE_COLUMNS):
+        pairs.append(pair := pair_of(row))
+        if not pair.text.strip() or not pair.question.strip():
+            raise QGenError(row.error("The passage or the question is empty."))
+    return pairs
+
+
+def read_predictions(path: Path, pairs: Sequence[Pair]) -> list[str | None]:
+    """One for each pair, matched by id, or by order where the file has no ids."""
+    if path.suffix.lower() == ".txt":
+        lines = read_text(str(path)).removesuffix("\n").split("\n")
+        while len(lines) > len(pairs) and not lines[-1].strip():
+            lines.pop()
+        return _in_order(path, [line.strip() or None for line in lines], pairs)
+    rows = read_rows(str(path), _COLUMNS)
+    # Where any row has "prediction", "question" is the reference, and must never stand in for it.
+    column = next((c for c in ("prediction", "questions") if any(c in r.fields for r in rows)), "question")
+    texts = [_prediction(row, column) for row in rows]
+    if column == "question" and texts == [pair.question.strip() for pair in pairs]:
+        raise QGenError(f'{path} holds the references themselves: name the column to score "prediction".')
+    if all(row.fields.get("id") in (None, "") for row in rows):
+        return _in_order(path, texts, pairs)
+    ids, known = [str(row.fields.get("id")) for row in rows], Counter(pair.id for pair in pairs)
+    times = Counter(ids)
+    for row, identifier in zip(rows, ids, strict=True):
+        if identifier not in known:
+            raise QGenError(row.error(f"The test set has no pair with the id {identifier!r}."))
+        if times[identifier] > 1 or known[identifier] > 1:
+            raise QGenError(row.error(f"The id {identifier!r} is used more than once."))
+    return list(map(dict(zip(ids, texts, strict=True)).get, (pair.id for pair in pairs)))
+
+
+def _prediction(row: Row, column: str) -> str | None:
+    if row.problem or (column == "question" and column not in row.fields):
+        raise QGenError(row.error(row.problem or 'The row has no "prediction".'))
+    text = row.fields.get(column)
+    if isinstance(text, list):  # as `qgen generate` writes them
+        text = next((each.get("text", each) if isinstance(each, dict) else each for each in text), None)
+    if text is not None and (not isinstance(text, str) or regex.search(r"\p{Cs}", text)):
+        raise QGenError(row.error(f"A prediction must be text, not {text!r:.40}."))
+    return (text or "").strip() or None
+
+
+def _in_order(path: Path, texts: list[str | None], pairs: Sequence[Pair]) -> list[str | None]:
+    if len(texts) != len(pairs):
+        raise QGenError(
+            f"{path} has {len(texts)} predictions for {len(pairs)} pairs: give one for each, or give ids."
+        )
+    return texts
