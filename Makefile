@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint pin
+.PHONY: demo test smoke lint pin
 
 demo: .venv/.installed
 	$(BIN)/python -m spacy qgen generate assets/lighthouse.md
 
 test: .venv/.installed .venv/.spacy-model
 	$(BIN)/python -m pytest
+
+smoke: .venv/.installed
+	$(BIN)/python -m spacy project run smoke --force
 
 lint: .venv/.installed
 	$(BIN)/ruff check .

@@ -17,6 +17,7 @@ import spacy_qgen
 from spacy_qgen.cli.run import run
 from spacy_qgen.delex.guard import Guard
 from spacy_qgen.formats.document import Result, from_row
+from spacy_qgen.formats.rows import Row
 from spacy_qgen.protocols import Draft, Generator, Request
 
 from .judge import Judge
@@ -76,7 +77,7 @@ def main() -> None:
     rows = (
         {"id": each.id, "text": each.text, "answers": None if args.n else each.answers} for each in paragraphs
     )
-    documents = [from_row(row, args.file.name, line) for line, row in enumerate(rows, 1)]
+    documents = [from_row(Row(args.file.name, line, row)) for line, row in enumerate(rows, 1)]
     nlp = spacy_qgen.load(args.n or 1, entities=args.entities, verify=bool(args.n))
     qgen: Any = nlp.get_pipe("qgen")
     remember_drafts(qgen.settings.generator)

@@ -1,12 +1,19 @@
 """Scripted parts, so that tests of the logic need no model."""
 
+import json
 import re
+from pathlib import Path
 
 import pytest
 import spacy
+import torch
+from spacy.cli import app
+from typer.testing import CliRunner
 
+import spacy_qgen.cli  # noqa: F401 (adds the commands)
 from spacy_qgen import Draft, Reading
 
+ROOT = Path(__file__).parent.parent
 TEXT = (
     "Mara Quill built the dam at Port Alder. Three valleys draw their water from Lake Fenn.\n\n"
     "The old ferry sank in 1931. A storm had torn its mooring loose."
@@ -14,6 +21,7 @@ TEXT = (
 NAMES = {"Mara Quill": "PERSON", "Port Alder": "GPE", "Lake Fenn": "LOC", "1931": "DATE"}
 
 needs_sm = pytest.mark.skipif(not spacy.util.is_package("en_core_web_sm"), reason="no en_core_web_sm")
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
 
 
 def echo(request):
@@ -85,6 +93,27 @@ def annotator(names=NAMES):
         [{"label": label, "pattern": name} for name, label in names.items()]
     )
     return nlp
+
+
+def recognizer(entities="auto"):
+    """Stands in for `build_recognizer`."""
+    nlp = annotator({**NAMES, "Oslo": "GPE", "Ivo Brandt": "PERSON", "1952": "DATE"})
+    nlp.rename_pipe("entity_ruler", "ner")
+    nlp.meta["description"] = "a ruler"
+    return nlp
+
+
+def qgen(*args):
+    return CliRunner().invoke(app, ["qgen", *map(str, args)], catch_exceptions=False)
+
+
+def write_jsonl(path, rows):
+    Path(path).write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    return Path(path)
+
+
+def read_jsonl(path):
+    return [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines()]
 
 
 def pipeline(drafts=None, **config):

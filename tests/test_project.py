@@ -21,11 +21,18 @@ LAYERS = [
     {"generators"},
     {"asking"},
     {"extensions"},
-    {"pipeline"},
     {"formats"},
+    {"metrics"},
+    {"training"},
+    {"pipeline"},
     {"cli", "__init__"},
 ]
-FORBIDDEN = {("asking", "generators"), ("formats", "pipeline"), ("formats", "generators")}
+FORBIDDEN = {
+    ("asking", "generators"),
+    ("formats", "generators"),
+    ("pipeline", "formats"),
+    ("metrics", "delex"),
+}
 
 
 def test_imports_point_one_way():
@@ -57,7 +64,7 @@ import spacy, sys
 nlp = spacy.blank("en")
 for name in ("qgen_ents", "qgen_delex", "qgen", "qgen_relex"):
     nlp.add_pipe(name)
-print(sorted({"transformers", "ctranslate2", "huggingface_hub", "bs4"} & set(sys.modules)))
+print(sorted({"transformers", "ctranslate2", "huggingface_hub", "bs4", "rouge_score"} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 

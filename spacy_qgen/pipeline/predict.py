@@ -43,8 +43,9 @@ def beams(nlp: Language, pairs: Sequence[Pair]) -> Iterator[list[Beam]]:
     for batch in minibatch(zip(pairs, docs, strict=True), _BATCH):
         attempts = []
         for pair, doc in batch:
-            span = pair.answer if generator.takes_answer else (0, len(pair.text))
-            slot = Slot(Target(*span, 1.0), pair.text[slice(*span)] if generator.takes_answer else None)
+            answer = pair.answer if generator.takes_answer else None
+            start, end = answer or (0, len(pair.text))
+            slot = Slot(Target(start, end, 1.0), pair.text[start:end] if answer else None)
             passage = Outline(doc).around(0, len(pair.text))
             attempts.append(Attempt(slot, passage, qgen.mentions(doc), qgen.settings, ""))
         drafts = generator.generate([attempt.request for attempt in attempts], qgen.settings.device)

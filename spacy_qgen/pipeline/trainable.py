@@ -21,7 +21,7 @@ from .component import QuestionGenerator, Scorer
 _LIKELIHOOD = "qgen_likelihood"
 
 
-class TrainableQuestionGenerator(QuestionGenerator, TrainablePipe):  # type: ignore[misc]
+class TrainableQuestionGenerator(QuestionGenerator, TrainablePipe):
     def __init__(
         self, nlp: Language, name: str, settings: Settings, scorer: Scorer | None, learner: Learner
     ) -> None:
@@ -38,6 +38,9 @@ class TrainableQuestionGenerator(QuestionGenerator, TrainablePipe):  # type: ign
         for key in self._nlp.config["training"]["score_weights"]:
             if key.startswith("qgen") and key not in known:
                 raise QGenError(f"Unknown score {key!r} in score_weights: choose from {', '.join(known)}.")
+        # `nlp.create_optimizer` cannot follow a variable, as from a schedule to `max_steps`.
+        config = self._nlp.config
+        config["training"]["optimizer"] = config.interpolate()["training"]["optimizer"]
         self.learner.prepare(_pairs(get_examples()))
 
     def update(

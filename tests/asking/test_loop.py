@@ -202,3 +202,15 @@ def test_offsets_always_slice_to_the_answer(pieces, answers):
     report = doc._.qgen_report
     assert report.returned == len(doc._.questions)
     assert bool(report.reason) == (report.returned < report.requested)
+
+
+@pytest.mark.parametrize(
+    ("drafts", "kept", "meta"),
+    [
+        (["Who built Oslo?", "Who built [Name 7]?"], "Who built Oslo?", {"unfaithful": "unfaithful_name"}),
+        (["Who built Oslo?", "Who built it?"], "Who built it?", {}),
+    ],
+)
+def test_keep_unfaithful_marks_the_best_draft_where_the_guard_passes_none(drafts, kept, meta):
+    (question,) = ask(pipeline({"*": drafts}, keep_unfaithful=True), TEXT, ["Mara Quill"])._.questions
+    assert (question.text, question.meta) == (kept, meta)

@@ -3,6 +3,7 @@
 import pytest
 import torch
 import transformers
+from tiny import random_model
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
 
 from spacy_qgen.generators.wrapped import build_model
@@ -28,32 +29,6 @@ def tokenizer_for(kind):
     return transformers.PreTrainedTokenizerFast(
         tokenizer_object=core, extra_special_tokens=["<hl>"], **special
     )
-
-
-def random_model(kind, vocab_size):
-    ids = {"vocab_size": vocab_size, "pad_token_id": 0, "eos_token_id": 1, "d_model": 32}
-    if kind == "t5":
-        config = transformers.T5Config(
-            d_kv=16, d_ff=64, num_layers=1, num_heads=2, dropout_rate=0, decoder_start_token_id=0, **ids
-        )
-    else:
-        sizes = {
-            f"{side}_{name}": size
-            for side in ("encoder", "decoder")
-            for name, size in [("layers", 1), ("attention_heads", 2), ("ffn_dim", 64)]
-        }
-        own = (
-            {"bos_token_id": 3, "decoder_start_token_id": 1}
-            if kind == "bart"
-            else {"decoder_start_token_id": 0}
-        )
-        config = transformers.AutoConfig.for_model(
-            kind, max_position_embeddings=80, dropout=0.0, forced_eos_token_id=1, **sizes, **ids, **own
-        )
-    model = transformers.AutoModelForSeq2SeqLM.from_config(config)
-    if kind == "bart":
-        model.generation_config.forced_bos_token_id = 3
-    return model
 
 
 def teach(folder, tokenizer, prefix):

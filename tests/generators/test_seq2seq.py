@@ -7,7 +7,7 @@ import pytest
 import spacy
 import torch
 from spacy.training import Example
-from support import ask, generator_of, texts
+from support import ask, generator_of, needs_gpu, texts
 
 from spacy_qgen import QGenError, Request
 from spacy_qgen.generators.convert import converted
@@ -18,7 +18,6 @@ pytestmark = pytest.mark.usefixtures("empty_cache")
 TEXT = "Mara built the dam in 1931."
 QUESTIONS = ["Who built the dam?", "When did Mara build it?"]
 only_t5 = pytest.mark.parametrize("checkpoint", ["t5"], indirect=True)
-needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
 
 
 def build(checkpoint, engine="fast", **config):

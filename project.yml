@@ -1,0 +1,180 @@
+title: "spacy-qgen: factually consistent question generators"
+description: >-
+  Trains and evaluates the generators of "Open-World Factually Consistent Question Generation".
+  docs/training.md is the manual.
+
+vars:
+  config: "configs/cpu.cfg"
+  strategy: "rare_word"
+  device: "cpu"  # or cuda
+  train_pairs: 2400
+  dev_pairs: 200
+  max_chars: 600  # of a training passage
+  eli5_test_pairs: 610
+  test_pairs: 300  # of each other test set
+  jobs: 2  # strategies that `compare` runs side by side on a CPU
+  name: "qgen_eli5"
+  version: "0.1.0"
+
+directories: ["packages"]
+
+# `spacy project assets` knows only MD5, and exits with 0 after a failure, so the `assets` command fetches
+# these. A file's folder names its set. `mirror` is the file that stands in for it under SPACY_QGEN_MIRROR.
+assets:
+  - dest: "assets/data/eli5_train/eli5-category-train.json.gz"
+    description: "ELI5-Category (Gao, Zhou and Qiu 2021). Its four parts are pooled and split by question"
+    url: "https://jingshensn2.github.io/eli5c/datasets/eli5-category-train.json.gz"
+    sha256: "9bfbed0d20608978fde8889f6383bfb695af575c81c3a3b2ec87c644928c725b"
+  - dest: "assets/data/eli5_train/eli5-category-validation-1.json.gz"
+    url: "https://jingshensn2.github.io/eli5c/datasets/eli5-category-validation-1.json.gz"
+    sha256: "4b29d4c6eae0d474b629d1e3a825a2543491afec08da0fb0bb06cd573ce718cf"
+  - dest: "assets/data/eli5_train/eli5-category-test.json.gz"
+    url: "https://jingshensn2.github.io/eli5c/datasets/eli5-category-test.json.gz"
+    sha256: "a2f30aa666e1570adc34315de286a67a20eaede4ba82a040521a8571c05d4d7b"
+    mirror:
+      path: "eli5_category/eli5-category-test.json.gz"
+      sha256: "a2f30aa666e1570adc34315de286a67a20eaede4ba82a040521a8571c05d4d7b"
+  - dest: "assets/data/eli5_train/eli5-category-validation-2.json.gz"
+    url: "https://jingshensn2.github.io/eli5c/datasets/eli5-category-validation-2.json.gz"
+    sha256: "309b7d49de11494c7c7179980f710cbcb5c9a6ebed6f0a30fe2e02dca4f10009"
+    mirror:
+      path: "eli5_category/eli5-category-validation-2.json.gz"
+      sha256: "309b7d49de11494c7c7179980f710cbcb5c9a6ebed6f0a30fe2e02dca4f10009"
+  - dest: "assets/data/eli5/eli5-dev-kilt.jsonl"
+    description: "ELI5 (Fan et al. 2019) in KILT's format. The mirror has the ALCE sample (Gao et al. 2023)"
+    url: "http://dl.fbaipublicfiles.com/KILT/eli5-dev-kilt.jsonl"
+    sha256: "10387a08e3277d3e5722305cef8e739279c83de0218e7b3db76b301949822303"
+    mirror:
+      path: "eli5_alce/eli5.json.gz"
+      sha256: "e50952ae7deda073b981021a0c30c1063f4f766242cd8ba5250e3bc372da0486"
+  - dest: "assets/data/ms_marco/dev_v2.1.json.gz"
+    description: "MS MARCO (Bajaj et al. 2016), non-commercial. The mirror has 200 rows"
+    url: "https://msmarco.blob.core.windows.net/msmarco/dev_v2.1.json.gz"
+    sha256: "5b3c9c20d1808ee199a930941b0d96f79e397e9234f77a1496890b138df7cb3c"
+    mirror:
+      path: "ms_marco/ms_marco_sample.json.gz"
+      sha256: "ea8dcf570335e008416be41c82c985aa44bf903e711171a238b749966bde5b72"
+      options: ["--no-question-mark"]  # the paper's filter would leave one row
+  - dest: "assets/data/natural_questions/nq-train-00.jsonl.gz"
+    description: "Natural Questions (Kwiatkowski et al. 2019). The mirror has QED's part (Lamm et al. 2020)"
+    url: "https://storage.googleapis.com/natural_questions/v1.0/train/nq-train-00.jsonl.gz"
+    sha256: "fb63ed2a5af2921898d566a4e8e514ed17bd079735f5a37f9b0c5e83ce087106"
+    mirror:
+      path: "natural_questions/qed-dev.jsonlines.gz"
+      sha256: "6f178866a6e352621ab93bb679108ee523b22c7d20812b562baab8529cf110fb"
+  - dest: "assets/data/sciq/SciQ.zip"
+    description: "SciQ (Welbl, Liu and Gardner 2017), non-commercial. The mirror has its test split"
+    url: "https://s3-us-west-2.amazonaws.com/ai2-website/data/SciQ.zip"
+    sha256: "7f3312f6ac6b09970b32942d106a8c44ec0dad46a0369f17d635aff8e348a87c"
+    mirror:
+      path: "sciq/test.csv.gz"
+      sha256: "c4c0626cfd6202cdb82c21dcc334762c2597e786f0af6128bd258661be6dbc5a"
+  - dest: "assets/data/eli5_economics/haluquestqa_human.jsonl.gz"
+    description: "Mirror only: ELI5's economics questions in HaluQuestQA (UKP Lab 2024), for AskEconomics"
+    mirror:
+      path: "eli5_domains/haluquestqa_human.jsonl.gz"
+      sha256: "47c6078930a31dbe5fe3994f6f7b0c8e827b5a1b6ebcdee01dc792c66081ac62"
+  - dest: "assets/data/eli5_law/haluquestqa_human.jsonl.gz"
+    description: "Mirror only: its law questions, for AskLegal"
+    mirror:
+      path: "eli5_domains/haluquestqa_human.jsonl.gz"
+      sha256: "47c6078930a31dbe5fe3994f6f7b0c8e827b5a1b6ebcdee01dc792c66081ac62"
+
+workflows:
+  all: ["assets", "prepare", "train", "evaluate", "package"]
+  compare: ["assets", "prepare", "compare_runs", "compare_report"]
+  smoke: ["smoke_prepare", "smoke_train", "smoke_evaluate", "smoke_package"]
+
+commands:
+  - name: "assets"
+    help: "Download and verify the data sets, or take them from the folder that SPACY_QGEN_MIRROR names"
+    script: ["python -m scripts.fetch_assets"]
+    outputs: ["assets/data/sources.json"]
+    no_skip: true
+
+  - name: "prepare"
+    help: "Filter the sets, split ELI5 by question, and mark the entities"
+    script:
+      - >-
+        python -m scripts.prepare_corpora --train-pairs ${vars.train_pairs} --dev-pairs ${vars.dev_pairs}
+        --max-chars ${vars.max_chars} --eli5-test-pairs ${vars.eli5_test_pairs} --test-pairs ${vars.test_pairs}
+    deps: ["assets/data/sources.json", "scripts/prepare_corpora.py"]
+    outputs: ["corpus/eli5", "corpus/test"]
+
+  - name: "train"
+    help: "Train one strategy. A killed run resumes from its last checkpoint"
+    script:
+      - >-
+        python -m spacy train ${vars.config} --output training/all --paths.corpus corpus/eli5
+        --vars.strategy ${vars.strategy} --vars.device ${vars.device}
+    deps: ["${vars.config}", "corpus/eli5"]
+    outputs: ["training/all/model-best"]
+
+  - name: "evaluate"
+    help: "Score the first beam and multi-generation on every test set"
+    script:
+      - >-
+        python -m spacy qgen evaluate corpus/test --pipeline training/all/model-best --decoding top
+        --decoding multi --device ${vars.device} --output training/all/scores.json
+    deps: ["training/all/model-best", "corpus/test"]
+    outputs: ["training/all/scores.json"]
+
+  - name: "package"
+    help: "Build a wheel of the best checkpoint"
+    script:
+      - >-
+        python -m spacy package training/all/model-best packages --name ${vars.name}
+        --version ${vars.version} --build wheel --force
+    deps: ["training/all/model-best"]
+    outputs: ["packages/en_${vars.name}-${vars.version}/dist"]
+
+  - name: "compare_runs"
+    help: "Train and score every strategy, and score the untuned default. Finished runs are not repeated"
+    script:
+      - >-
+        python -m scripts.compare_runs ${vars.config} --best ${vars.strategy} --device ${vars.device}
+        --jobs ${vars.jobs}
+    deps: ["${vars.config}", "corpus/eli5", "corpus/test"]
+    outputs: ["training/compare/model-best"]
+    no_skip: true
+
+  - name: "compare_report"
+    help: "Put the finished runs and the paper's figures into one table and a plot"
+    script: ["python -m scripts.compare_report"]
+    deps: ["assets/paper.csv"]
+    outputs: ["training/compare/results.md", "training/compare/results.png"]
+    no_skip: true
+
+  - name: "smoke_prepare"
+    help: "Split the small sample in assets/, and mark its entities"
+    script: ["python -m spacy qgen prepare assets/sample.jsonl --dev 2 --test 6 --output corpus/smoke"]
+    deps: ["assets/sample.jsonl"]
+    outputs: ["corpus/smoke"]
+
+  - name: "smoke_train"
+    help: "Train for a few steps"
+    script:
+      - >-
+        python -m spacy train configs/cpu.cfg --output training/smoke --paths.corpus corpus/smoke
+        --vars.strategy ${vars.strategy} --vars.device ${vars.device} --training.max_steps 4
+        --training.eval_frequency 4 --training.optimizer.learn_rate.warmup_steps 1
+    deps: ["configs/cpu.cfg", "corpus/smoke"]
+    outputs: ["training/smoke/model-best"]
+
+  - name: "smoke_evaluate"
+    help: "Score the sample's test pairs with every metric"
+    script:
+      - >-
+        python -m spacy qgen evaluate corpus/smoke/test.jsonl --pipeline training/smoke/model-best
+        --decoding top --decoding multi --device ${vars.device} --output training/smoke/scores.json
+    deps: ["training/smoke/model-best", "corpus/smoke"]
+    outputs: ["training/smoke/scores.json"]
+
+  - name: "smoke_package"
+    help: "Build a wheel of it"
+    script:
+      - >-
+        python -m spacy package training/smoke/model-best packages --name qgen_smoke --version ${vars.version}
+        --build wheel --force
+    deps: ["training/smoke/model-best"]
+    outputs: ["packages/en_qgen_smoke-${vars.version}/dist"]
