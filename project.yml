@@ -11,7 +11,7 @@ vars:
   dev_pairs: 200
   max_chars: 600  # of a training passage
   eli5_test_pairs: 610
-  test_pairs: 300  # of each other test set
+  test_pairs: 150  # of each other test set
   jobs: 2  # strategies that `compare` runs side by side on a CPU
   name: "qgen_eli5"
   version: "0.1.0"

@@ -9,7 +9,7 @@ from ..runtime.checkpoints import find_checkpoint, load_weights, loading, quiet
 from ..runtime.process import PerProcess, resolve_device
 
 _SPACY_LABELS = {"PER": "PERSON"}
-_BATCH = 32
+_BATCH = 16
 _STRIDE = 64  # a long text is read in windows that overlap by this many tokens
 
 

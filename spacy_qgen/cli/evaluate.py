@@ -49,6 +49,9 @@ def evaluate(
     from ..formats.output import open_output
     from ..metrics.listing import listing
     from ..metrics.measures import Item, measure, summarize
+    from ..metrics.memory import once_each
+    from ..metrics.perplexity import Perplexity
+    from ..runtime.checkpoints import LANGUAGE_MODEL
     from ..runtime.process import resolve_device
     from ..training.predictions import read_predictions, read_test_set
     from .judges import build_judges
@@ -59,8 +62,9 @@ def evaluate(
     resolve_device(device)
     sets = [read_test_set(file) for file in files]
     given = list(map(read_predictions, predictions or (), sets))
-    judges, judge_names = build_judges(entities, device, quick)
-    system = None if given else System(pipeline, entities, device)
+    perplexity = once_each(Perplexity(LANGUAGE_MODEL, device))
+    judges, judge_names = build_judges(entities, device, quick, perplexity)
+    system = None if given else System(pipeline, entities, device, perplexity)
     results: list[dict[str, Any]] = []
     with open_output(output) if output else nullcontext() as out:
         for place, (file, pairs) in enumerate(zip(files, sets, strict=True)):

@@ -6,13 +6,15 @@ from ..asking.names import NameFinder
 from ..asking.passages import entities_of
 from ..metrics.listing import SECOND
 from ..metrics.measures import Judges
-from ..metrics.perplexity import Perplexity
+from ..metrics.memory import once_each
 from ..metrics.similarity import Similarity
 from ..pipeline.load import build_recognizer
 from ..runtime.checkpoints import EMBEDDER, LANGUAGE_MODEL, SECOND_NER
 
 
-def build_judges(entities: str, device: str, is_quick: bool) -> tuple[Judges, dict[str, str]]:
+def build_judges(
+    entities: str, device: str, is_quick: bool, perplexity: Callable[[Sequence[str]], Sequence[float]]
+) -> tuple[Judges, dict[str, str]]:
     """The judges, and their models' names."""
     nlp = build_recognizer(entities)
 
@@ -23,19 +25,11 @@ def build_judges(entities: str, device: str, is_quick: bool) -> tuple[Judges, di
     if is_quick:
         return Judges({"": find}), names
     names |= {"second_entities": SECOND_NER, "cosine": EMBEDDER, "perplexity": LANGUAGE_MODEL}
-    finders = {"": find, SECOND: _second_finder(device)}
-    return Judges(finders, Similarity(device), Perplexity(LANGUAGE_MODEL, device)), names
+    # It neither marks the training data nor advises the guard. It knows names, and no numbers.
+    second = NameFinder(SECOND_NER)
 
+    def find_again(texts: Sequence[str]) -> list[list[str]]:
+        return [[entity.text for entity in own] for own in second.find_all(texts, device)]
 
-def _second_finder(device: str) -> Callable[[Sequence[str]], list[list[str]]]:
-    """A model that neither marks the training data nor advises the guard. It knows names, not numbers."""
-    names = NameFinder(SECOND_NER)
-    known: dict[str, list[str]] = {}
-
-    def find(texts: Sequence[str]) -> list[list[str]]:
-        new = sorted(set(texts) - known.keys(), key=lambda text: (len(text), text))
-        for text, entities in zip(new, names.find_all(new, device), strict=True):
-            known[text] = [entity.text for entity in entities]
-        return [known[text] for text in texts]
-
-    return find
+    finders = {"": find, SECOND: once_each(find_again)}
+    return Judges(finders, Similarity(device), perplexity), names

@@ -1,25 +1,29 @@
 """The pipeline that `qgen evaluate` puts to the test."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from tqdm import tqdm
 
-from ..metrics.perplexity import Perplexity
 from ..pipeline.component import component_of
 from ..pipeline.load import build, load_named
 from ..pipeline.predict import beams, first_questions, multi_generation, top_beams
-from ..runtime.checkpoints import LANGUAGE_MODEL
 from ..training.pairs import Pair
 
 T = TypeVar("T")
 
 
 class System:
-    def __init__(self, pipeline: str | None, entities: str, device: str) -> None:
+    def __init__(
+        self,
+        pipeline: str | None,
+        entities: str,
+        device: str,
+        perplexity: Callable[[Sequence[str]], Sequence[float]],
+    ) -> None:
         settings = {"n": 1, "per_answer": 1, "device": device}
         self._nlp = load_named(pipeline, settings) if pipeline else build(entities, None, settings)
-        self._perplexity = Perplexity(LANGUAGE_MODEL, device)
+        self._perplexity = perplexity
         self.rare_words = component_of(self._nlp).settings.generator.rare_words
 
     def predict(self, pairs: Sequence[Pair], decodings: Sequence[str]) -> dict[str, list[str | None]]:

@@ -1,6 +1,6 @@
 """Cosine similarity of sentence embeddings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
@@ -8,8 +8,9 @@ from spacy.util import minibatch
 
 from ..runtime.checkpoints import EMBEDDER, find_checkpoint, loading
 from ..runtime.process import PerProcess, resolve_device
+from .memory import once_each
 
-_BATCH = 32
+_BATCH = 16
 _MAX_TOKENS = 384  # the model's own limit
 
 
@@ -19,13 +20,14 @@ class Similarity:
     def __init__(self, device: str) -> None:
         self._device = device
         self._model = PerProcess(self._load)
-        self._vectors: dict[str, torch.Tensor] = {}
+        self._vectors = once_each(self._embed_all)
 
     def __call__(self, firsts: Sequence[str], seconds: Sequence[str]) -> list[float]:
-        new = sorted({*firsts, *seconds} - self._vectors.keys(), key=lambda text: (len(text), text))
-        for texts in minibatch(new, _BATCH):
-            self._vectors.update(zip(texts, self._embed(texts), strict=True))
-        return [float(self._vectors[a] @ self._vectors[b]) for a, b in zip(firsts, seconds, strict=True)]
+        return [float(a @ b) for a, b in zip(self._vectors(firsts), self._vectors(seconds), strict=True)]
+
+    def _embed_all(self, texts: Sequence[str]) -> Iterator[torch.Tensor]:
+        for batch in minibatch(texts, _BATCH):
+            yield from self._embed(batch)
 
     @torch.inference_mode()
     def _embed(self, texts: list[str]) -> torch.Tensor:
