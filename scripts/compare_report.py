@@ -26,6 +26,7 @@ from .compare_results import (
     read_results,
 )
 from .fetch_assets import SOURCES
+from .prepare_corpora import TEST_SETS
 
 Paper = Mapping[tuple[str, str, str], Mapping[str, str]]  # by set, system and decoding
 _SPANCOPY = [("spancopy", "top"), ("spancopy_global_relevance", "top")]
@@ -43,7 +44,8 @@ _INTRODUCTION = """# Results of `compare`
 Written by `python -m spacy project run compare`. Rates are in percent, with 95% intervals in brackets.
 `+ multi` is multi-generation, and the other rows take the first beam. The last four columns are those of
 "Open-World Factually Consistent Question Generation" for PEGASUS-large on its own, larger sets. Its P_wne
-for multi-generation fits `P_wne of all`, and its other rows fit `P_wne`.
+for multi-generation fits `P_wne of all`, and its other rows fit `P_wne`. `Leaked` counts questions with a
+word of the `rare_word` model's pool that their passage lacks. The other systems write one only by chance.
 """
 _MIRROR = """The data came from a mirror that holds parts of the sets, so its ELI5 files were split anew.
 ELI5's economics and law questions stand in for AskEconomics and AskLegal.
@@ -144,7 +146,7 @@ def report(results: Results, paper_file: Path, is_mirrored: bool) -> str:
 
 
 def main() -> None:
-    results = read_results(RUNS)
+    results = read_results(RUNS, TEST_SETS)
     if not results[POOLED]:
         sys.exit(f"Error: {RUNS} has no finished run. Run: python -m spacy project run compare")
     text = report(results, Path("assets/paper.csv"), json.loads(SOURCES.read_bytes())["mirror"])

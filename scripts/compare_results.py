@@ -1,15 +1,20 @@
 """The finished runs of `compare`, and the paired tests between them."""
 
 import json
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy
 from scipy import stats
 
 from spacy_qgen.delex.strategies import STRATEGIES
+from spacy_qgen.generators.recipe import Recipe
+from spacy_qgen.metrics.entities import leaks
 from spacy_qgen.metrics.estimates import Estimate, mean
 from spacy_qgen.metrics.measures import Measures
+from spacy_qgen.training.pairs import Pair, read_pairs
 
 RUNS = Path("training/compare")
 UNTUNED = "untuned"
@@ -19,21 +24,32 @@ Results = dict[str, dict[System, list[Measures]]]  # by test set
 SYSTEMS = [(UNTUNED, "given"), *((name, decoding) for decoding in ("top", "multi") for name in STRATEGIES)]
 
 
-def read_results(runs: Path) -> Results:
+def read_results(runs: Path, test_sets: Path) -> Results:
     """Each item's measures: all sets pooled, and then each set."""
     results: Results = {POOLED: {}}
+    sets = {file.stem: list(read_pairs(file)) for file in test_sets.glob("*.jsonl")}
+    # Rare words are real words, so every system is checked for them: the others show the rate by chance.
+    recipe = Recipe.read(runs / "rare_word/model-best/qgen/generator")
+    rare_words = recipe.rare_words if recipe else []
     for name, decoding in SYSTEMS:
         if not (file := runs / name / "scores.json").exists():
             continue
         for result in json.loads(file.read_bytes())["results"]:
+            pairs = sets.get(result["set"], [])
+            if [item["id"] for item in result["items"]] != [pair.id for pair in pairs]:
+                sys.exit(f"Error: {file} is of other test sets. Run: python -m spacy project run compare")
             if result["decoding"] == decoding:
-                measures = [
-                    {key: value for key, value in item.items() if key not in ("id", "prediction")}
-                    for item in result["items"]
-                ]
+                measures = [_measures(*both, rare_words) for both in zip(result["items"], pairs, strict=True)]
                 results.setdefault(result["set"], {})[name, decoding] = measures
                 results[POOLED].setdefault((name, decoding), []).extend(measures)
     return results
+
+
+def _measures(item: dict[str, Any], pair: Pair, rare_words: Sequence[str]) -> Measures:
+    measures = {key: value for key, value in item.items() if key not in ("id", "prediction")}
+    if measures and rare_words:
+        measures["leaks"] = leaks(pair.text, item["prediction"], rare_words)
+    return measures
 
 
 def has_wrong(measures: Measures) -> bool:

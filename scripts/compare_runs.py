@@ -42,6 +42,9 @@ class Step:
     def is_finished(self) -> bool:
         return self.output.exists() and self._stamp.exists() and self._stamp.read_text() == self._digest
 
+    def forget(self) -> None:
+        self._stamp.unlink(missing_ok=True)
+
     def finish(self) -> None:
         self._stamp.write_text(self._digest)
 
@@ -73,6 +76,14 @@ def steps_of(system: str, config: Path, device: str) -> list[Step]:
     ]
 
 
+def clear_outdated(steps: Sequence[Step]) -> None:
+    """What other settings left must not pass for a result of these, even if this run is killed."""
+    if unfinished := [step for step in steps if not step.is_finished()]:
+        steps[-1].output.unlink(missing_ok=True)
+        for step in unfinished:
+            step.forget()
+
+
 def run(system: str, steps: Sequence[Step], threads: int) -> bool:
     folder = RUNS / system
     folder.mkdir(parents=True, exist_ok=True)
@@ -80,9 +91,6 @@ def run(system: str, steps: Sequence[Step], threads: int) -> bool:
         if step.is_finished():
             print(f"{system}: {step.name} is finished", flush=True)
             continue
-        # Neither the scores nor the stamp of other settings may pass for this run's.
-        for stale in (folder / "scores.json", folder / f"{step.name}.done"):
-            stale.unlink(missing_ok=True)
         log = folder / f"{step.name}.log"
         print(f"{system}: running {step.name}, with its output in {log}", flush=True)
         with log.open("w") as out:
@@ -108,6 +116,8 @@ def main() -> None:
     jobs = max(min(args.jobs, torch.get_num_threads()), 1) if args.device == "cpu" else 1
     threads = torch.get_num_threads() // jobs
     systems = {system: steps_of(system, args.config, args.device) for system in (UNTUNED, *STRATEGIES)}
+    for steps in systems.values():
+        clear_outdated(steps)
     with ThreadPoolExecutor(jobs) as pool:
         succeeded = list(pool.map(run, systems, systems.values(), [threads] * len(systems)))
     if not all(succeeded):

@@ -95,7 +95,7 @@ def annotator(names=NAMES):
     return nlp
 
 
-def recognizer(entities="auto"):
+def recognizer(*settings):
     """Stands in for `build_recognizer`."""
     nlp = annotator({**NAMES, "Oslo": "GPE", "Ivo Brandt": "PERSON", "1952": "DATE"})
     nlp.rename_pipe("entity_ruler", "ner")

@@ -16,7 +16,7 @@ def build_judges(
     entities: str, device: str, is_quick: bool, perplexity: Callable[[Sequence[str]], Sequence[float]]
 ) -> tuple[Judges, dict[str, str]]:
     """The judges, and their models' names."""
-    nlp = build_recognizer(entities)
+    nlp = build_recognizer(entities, device)
 
     def find(texts: Sequence[str]) -> list[list[str]]:
         return [[entity.text for entity in entities_of(doc)] for doc in nlp.pipe(texts)]

@@ -55,7 +55,7 @@ def prepare(
     is_single = output.suffix == ".jsonl"
     if is_single and (dev, test) != (None, None):
         raise QGenError("--dev and --test need a folder as the output: a .jsonl file is not split.")
-    _check_output(output, paths, is_single)
+    _check_output(output, [*paths, *(exclude or ())], is_single)
     nlp = build_recognizer(entities)
     work = Preparation(nlp, max_chars)
     items = (item for path in paths for item in read_dataset(dataset, path, question_mark))
@@ -80,7 +80,7 @@ def prepare(
         output.parent.mkdir(parents=True, exist_ok=True)
         write_pairs(output, splits[first])
     else:
-        with replacing(output) as folder:
+        with replacing(output.resolve()) as folder:
             for name, kept in splits.items():
                 write_pairs(folder / f"{name}.jsonl", kept)
             nlp.to_disk(folder / "ner")  # so that a trained pipeline finds entities as its corpus did

@@ -8,8 +8,8 @@ import torch
 
 from ..delex.table import PLACEHOLDER
 
-_GLUED = regex.compile(rf"(?<=[\w,.?!:;\]])(?={PLACEHOLDER.pattern})")
-_LOOSE = regex.compile(rf"(?<={PLACEHOLDER.pattern}) (?=[,.?!:;)%/]|['’]s\b|-\w)")
+_GLUED = regex.compile(rf"(?<=[\w,.?!:;&\]])(?={PLACEHOLDER.pattern})")
+_LOOSE = regex.compile(rf"""(?<={PLACEHOLDER.pattern}) (?=[,.?!:;)\]%/”]|['’]?s\b|['’"](?![\w\[])|-[\w\[])""")
 
 
 def add_placeholders(module: Any, tokenizer: Any, placeholders: Iterable[str]) -> None:

@@ -10,6 +10,9 @@ from typing import TypedDict
 import regex
 
 _PLACEHOLDER = regex.compile(r"\[ ?\p{L}+(?:_\p{L}+)* ?\d+ ?\]")
+# spaCy calls "what year" a date, but it asks for one and claims none.
+_ASKING = regex.compile(r"(?:[Ii]n )?(?i:what|which|how)(?: \p{Ll}+)*")
+_CAPITALS = ("US", "WHO", "IT", "AM")  # a passage's "us" does not vouch for "US"
 
 
 class Counts(TypedDict):
@@ -28,7 +31,7 @@ def count_entities(
     left_over = set(map(plain, _PLACEHOLDER.findall(prediction)))
     ours = {name for name in _distinct(predicted) if not any(name in each for each in left_over)} | left_over
     theirs, words = _distinct(reference), plain(passage)
-    wrong = sum(name not in words for name in ours)
+    wrong = sum(name not in words and name not in words.casefold() for name in ours)
     return Counts(predicted=len(ours), wrong=wrong, reference=len(theirs), shared=len(ours & theirs))
 
 
@@ -40,9 +43,12 @@ def leaks(passage: str, prediction: str, rare_words: Collection[str]) -> bool:
 
 def plain(text: str) -> str:
     """Words and numbers between spaces, so that `in` respects their ends. "3.5" is one number."""
-    text = regex.sub(r"['’]s\b", "", unicodedata.normalize("NFKC", text).casefold())
-    return " " + " ".join(regex.findall(r"\w+(?:(?<=\d)[.,]\d+)*", text)) + " "
+    text = regex.sub(r"['’]s\b|(?<=\d),(?=\d{3}\b)", "", unicodedata.normalize("NFKC", text))
+    text = regex.sub(r"\b\p{L}(?:\.\p{L}\b)+", lambda initials: initials[0].replace(".", ""), text)
+    words = regex.findall(r"\w+(?:(?<=\d)[.,]\d+)*", text)
+    return " " + " ".join(word if word in _CAPITALS else word.casefold() for word in words) + " "
 
 
 def _distinct(entities: Iterable[str]) -> set[str]:
-    return {regex.sub(r"^ (?:the|an?) (?=.)", " ", name) for name in map(plain, entities) if name.strip()}
+    names = (plain(entity) for entity in entities if not _ASKING.fullmatch(entity))
+    return {regex.sub(r"^ (?:the|an?|what|which) (?=.)", " ", name) for name in names if name.strip()}

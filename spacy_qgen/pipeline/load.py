@@ -41,14 +41,14 @@ def build(entities: str, strategy: str | None, settings: dict[str, Any]) -> Lang
     return nlp
 
 
-def build_recognizer(entities: str) -> Language:
+def build_recognizer(entities: str, device: str = "auto") -> Language:
     """A pipeline with the entity source alone, as a component named "ner". Its meta names the source."""
     nlp = spacy.blank("en")
     if _takes_spacy_model(entities):
         nlp.add_pipe("ner", source=spacy.load(SPACY_MODEL))
         nlp.meta["description"] = SPACY_MODEL
     else:
-        nlp.add_pipe("qgen_ents", name="ner")
+        nlp.add_pipe("qgen_ents", name="ner", config={"device": device})
         nlp.meta["description"] = f"{NER} and rules"
     return nlp
 

@@ -108,6 +108,8 @@ def loading(name: str) -> Iterator[None]:
 def load_weights(model_class: Any, folder: Path, task: str) -> Any:
     """`from_pretrained`, but a checkpoint without the task's head is an error, not a random head."""
     model, info = model_class.from_pretrained(folder, output_loading_info=True)
-    if info["missing_keys"]:
+    # PEGASUS computes its position vectors, so its checkpoints may leave them out.
+    computed = ("embed_positions.weight",) if model.config.model_type == "pegasus" else ()
+    if not all(key.endswith(computed) for key in info["missing_keys"]):
         raise ValueError(f"it was not trained for {task}.")
     return model

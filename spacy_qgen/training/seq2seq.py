@@ -101,7 +101,8 @@ class TrainableSeq2Seq(Seq2Seq):
 
     def loss(self, pairs: Sequence[Pair]) -> float | None:
         """The mean negative log-likelihood of a token."""
-        self._module()
+        if self.engine is self._thinc:  # a loaded model may be far from the device that trained it
+            self._module()
         total = count = 0.0
         for some in minibatch(sorted(self._usable(pairs), key=lambda pair: len(pair.text)), _DEV_BATCH):
             batch, tokens = self._encode(some)
@@ -144,4 +145,7 @@ class TrainableSeq2Seq(Seq2Seq):
         options = {"padding": True, "truncation": True, "return_tensors": "np"}
         prompts = tokenizer(list(map(self.prompt, requests)), max_length=traits.max_prompt_tokens, **options)
         targets = tokenizer(list(questions), max_length=MAX_DRAFT_TOKENS, **options)
+        # The tokenizer keeps its last settings, and they would be saved with it.
+        tokenizer.backend_tokenizer.no_truncation()
+        tokenizer.backend_tokenizer.no_padding()
         return (prompts.input_ids, targets.input_ids), int(targets.attention_mask.sum())

@@ -106,6 +106,13 @@ def test_files_as_people_save_them(name, data):
     assert row["answers"] == [{"text": "Oslo", "start": 10}]
 
 
+def test_the_output_may_be_a_link():
+    Path("disk").mkdir()
+    Path("corpus").symlink_to("disk")
+    assert qgen("prepare", "pairs.jsonl", "-o", "corpus").exit_code == 0
+    assert Path("corpus").is_symlink() and set(splits("disk")) == {"train", "dev", "test"}
+
+
 def test_a_faulty_row_is_reported_and_the_rest_is_kept():
     write_jsonl("bad.jsonl", [ROWS[0], {"text": "No question."}])
     result = qgen("prepare", "bad.jsonl", "-o", "out.jsonl")
@@ -117,6 +124,7 @@ def test_a_faulty_row_is_reported_and_the_rest_is_kept():
     ("args", "message"),
     [
         (["-o", "pairs.jsonl"], "holds an input"),
+        (["-o", "mine", "--exclude", "mine/train.jsonl"], "holds an input"),
         (["-o", "mine"], "not part of a corpus"),
         (["-o", "c", "--dataset", "eli"], "Unknown data set 'eli'"),
         (["-o", "c.jsonl", "--dev", "2"], "is not split"),

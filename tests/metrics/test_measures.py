@@ -72,6 +72,23 @@ def test_a_left_over_placeholder_is_one_wrong_entity(seen):
     assert (counts["predicted"], counts["wrong"]) == (1, 1)
 
 
+@pytest.mark.parametrize(
+    ("passage", "entity", "predicted", "wrong"),
+    [
+        ("It helps us.", "the US", 1, 1),
+        ("The U.S. has it.", "US", 1, 0),
+        ("The US has it.", "the us", 1, 0),
+        ("It had 1,000 of them.", "1000", 1, 0),
+        ("It was then.", "what year", 0, 0),
+        ("It was then.", "How many days", 0, 0),
+        ("It was then.", "which Olympics", 1, 1),
+    ],
+)
+def test_spellings_and_question_phrases(passage, entity, predicted, wrong):
+    counts = count_entities(passage, entity, [entity], [])
+    assert (counts["predicted"], counts["wrong"]) == (predicted, wrong)
+
+
 def test_a_leak_is_a_whole_word():
     assert leaks("Sky.", "Why Aster's sky?", ["aster"]) and not leaks("Sky.", "Why the disaster?", ["aster"])
 

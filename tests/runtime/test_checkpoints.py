@@ -5,9 +5,10 @@ from unittest import mock
 
 import pytest
 from huggingface_hub import errors
+from tiny import random_model
 
 from spacy_qgen import QGenError
-from spacy_qgen.runtime.checkpoints import GENERATOR, find_checkpoint
+from spacy_qgen.runtime.checkpoints import GENERATOR, find_checkpoint, load_weights
 
 
 @pytest.fixture
@@ -55,3 +56,11 @@ def test_a_failure_is_one_line_with_its_cause(hub, caplog, error, cause):
     with pytest.raises(QGenError, match=f"^Cannot get the model 'some/model': .*{cause}.*\\Z"):
         find_checkpoint("some/model")
     assert not caplog.messages
+
+
+def test_pegasus_may_leave_out_its_position_vectors(tmp_path):
+    model = random_model("pegasus", 10)
+    whole = model.state_dict()
+    model.save_pretrained(tmp_path, state_dict={k: v for k, v in whole.items() if "embed_positions" not in k})
+    loaded = load_weights(type(model), tmp_path, "generation").state_dict()
+    assert all(loaded[key].equal(whole[key]) for key in whole)

@@ -10,6 +10,8 @@ from scripts.compare_plot import plot
 from scripts.compare_report import report
 from scripts.compare_results import POOLED, RUNS, Contrast, has_wrong, read_results
 from spacy_qgen.delex.strategies import STRATEGIES
+from spacy_qgen.generators.recipe import Recipe
+from spacy_qgen.training.pairs import Pair, write_pairs
 
 
 @pytest.fixture(autouse=True)
@@ -74,14 +76,21 @@ def test_a_contrast_is_paired():
 
 
 def test_the_table_and_the_plot_of_the_finished_runs():
+    for name in ("eli5", "sciq"):
+        write_pairs(
+            Path(f"{name}.jsonl"), [Pair("a", text, "Why?") for text in ("Aster.", "So.", "So.", "So.")]
+        )
+    (RUNS / "rare_word/model-best/qgen/generator").mkdir(parents=True)
+    Recipe("{context}", "rare_word", ["aster"]).write(RUNS / "rare_word/model-best/qgen/generator")
     for name, wrong in [("none", [1, 1, 0, 0]), ("rare_word", [1, 0, 0, 0])]:
-        items = [{"id": "a", "prediction": "Why?", **item(each)} for each in wrong]
+        items = [{"id": "a", "prediction": "Why aster?", **item(each)} for each in wrong]
         results = [
             {"set": s, "decoding": d, "items": items} for s in ("eli5", "sciq") for d in ("top", "multi")
         ]
-        (RUNS / name).mkdir(parents=True)
+        (RUNS / name).mkdir(exist_ok=True)
         (RUNS / name / "scores.json").write_text(json.dumps({"results": results}))
-    results = read_results(RUNS)
+    results = read_results(RUNS, Path())
+    assert [each["leaks"] for each in results["eli5"]["none", "top"]] == [False, True, True, True]
     text = report(results, ROOT / "assets/paper.csv", is_mirrored=True)
     pooled, eli5, _, paired, *_ = (
         line.split(" | ") for line in text.splitlines() if line.startswith("| `rare_word` + multi")
@@ -91,3 +100,6 @@ def test_the_table_and_the_plot_of_the_finished_runs():
     assert "Not finished: untuned, name," in text and "split anew" in text and "`spancopy`" in text
     plot(results[POOLED], Path("plot.png"))
     assert Path("plot.png").read_bytes().startswith(b"\x89PNG")
+    write_pairs(Path("sciq.jsonl"), [Pair("b", "So.", "Why?")] * 4)
+    with pytest.raises(SystemExit, match="is of other test sets"):
+        read_results(RUNS, Path())

@@ -52,3 +52,5 @@ def test_spaces_around_placeholders_come_back():
         respace(draft)
         == "Why did [PERSON 0]'s firm pay $[MONEY 1] in [DATE 0], [ORG 2] [ORG 3] or ([GPE 0]) ?"
     )
+    draft = """Do "[GPE 0] " &[NORP 0] ' kin of the[DATE 0] s or[DATE 1] -[DATE 2] "care"?"""
+    assert respace(draft) == """Do "[GPE 0]" & [NORP 0]' kin of the [DATE 0]s or [DATE 1]-[DATE 2] "care"?"""

@@ -149,6 +149,11 @@ def test_another_pipe_s_training_leaves_it_alone_and_its_own_goes_on(masked, cor
     assert not isinstance(generator_of(nlp).engine, CTranslate2Engine)  # it would hold the old weights
 
 
+def test_a_model_from_a_gpu_is_scored_without_one(masked, corpus):
+    nlp = spacy.load(masked, config={"components.qgen.model.device": "cuda:99"})
+    assert nlp.evaluate(Corpus(corpus / "dev.jsonl", False, 0)(nlp))["qgen_likelihood"] > 0.5
+
+
 def test_bytes_would_lose_the_weights(masked):
     with pytest.raises(QGenError, match=r"use nlp\.to_disk"):
         spacy.load(masked).to_bytes()
