@@ -1,5 +1,6 @@
 """Figures with their 95% intervals."""
 
+import math
 from collections.abc import Sequence
 from typing import NotRequired, TypedDict
 
@@ -27,13 +28,15 @@ def rate(count: int, total: int) -> Estimate:
     return Estimate(value=count / total, low=float(low), high=float(high), count=count, total=total)
 
 
-def mean(values: Sequence[float]) -> Estimate:
-    """With Student's interval."""
+def mean(values: Sequence[float], least: float = -math.inf, most: float = math.inf) -> Estimate:
+    """With Student's interval, cut to the values that can occur."""
     if len(values) < 2:
         return Estimate(value=values[0] if values else None, low=None, high=None, total=len(values))
     value = float(numpy.mean(values))
     margin = float(stats.t.ppf(0.975, len(values) - 1) * stats.sem(values))
-    return Estimate(value=value, low=value - margin, high=value + margin, total=len(values))
+    return Estimate(
+        value=value, low=max(value - margin, least), high=min(value + margin, most), total=len(values)
+    )
 
 
 def ratio(counts: Sequence[int], totals: Sequence[int]) -> Estimate:

@@ -1,5 +1,6 @@
 """Measuring each prediction, and summing the measures up."""
 
+import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from .entities import Counts, count_entities, leaks
 from .estimates import Estimate, mean, rate, ratio
 
 ROUGES = ("rouge1", "rouge2", "rougeL")
+_RANGES = {**dict.fromkeys(ROUGES, (0.0, 1.0)), "cosine": (-1.0, 1.0), "perplexity": (1.0, math.inf)}
 Measures = dict[str, Any]  # of one item; empty where it has no prediction
 Finder = Callable[[Sequence[str]], Sequence[Sequence[str]]]  # the entities of each text
 
@@ -62,7 +64,7 @@ def summarize(measures: Sequence[Measures]) -> dict[str, Estimate]:
         elif name == "leaks":
             summary["rare_words"] = rate(sum(values), len(values))
         else:
-            summary[name] = mean(values)
+            summary[name] = mean(values, *_RANGES[name])
     return summary
 
 

@@ -99,6 +99,7 @@ def test_intervals():
     assert (rate(0, 20)["low"], rate(0, 20)["high"]) == approx((0, 3.8415 / 23.8415), abs=1e-4)
     # 3 ± 2.776 √(2.5 / 5)
     assert mean([1, 2, 3, 4, 5]) == approx({"value": 3, "low": 1.037, "high": 4.963, "total": 5}, abs=1e-3)
+    assert (mean([0, 1], 0, 1)["low"], mean([0, 1], 0, 1)["high"]) == (0, 1)
     # 400 items whose two entities go together: 0.25 ± 1.96 √(0.25 × 0.75 / 400), not / 800.
     pooled = ratio([2] * 100 + [0] * 300, [2] * 400)
     assert (pooled["low"], pooled["high"]) == approx((0.2076, 0.2924), abs=0.005)
