@@ -164,3 +164,11 @@ def test_training_another_pipe_leaves_qgen_alone():
     losses = nlp.update(examples, sgd=nlp.initialize(lambda: examples))
     assert list(losses) == ["textcat"]
     assert generator_of(nlp) is generator and generator.calls == []
+
+
+def test_a_pipeline_saved_without_the_later_settings_loads(tmp_path):
+    pipeline(n=2).to_disk(tmp_path)
+    config = spacy.util.load_config(tmp_path / "config.cfg")
+    del config["components"]["qgen"]["keep_unfaithful"], config["components"]["qgen"]["scorer"]
+    config.to_disk(tmp_path / "config.cfg")
+    assert texts(spacy.load(tmp_path)(TEXT)) == texts(pipeline(n=2)(TEXT)) != []
