@@ -11,6 +11,7 @@ test: .venv/.installed .venv/.spacy-model
 
 smoke: .venv/.installed
 	$(BIN)/python -m spacy project run smoke --force
+	$(BIN)/python -m spacy project run commonsense_smoke --force
 
 lint: .venv/.installed
 	$(BIN)/ruff check .

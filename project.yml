@@ -1,7 +1,7 @@
-title: "spacy-qgen: factually consistent question generators"
+title: "spacy-qgen: factually consistent and commonsense question generators"
 description: >-
   Trains and evaluates the generators of "Open-World Factually Consistent Question Generation".
-  docs/training.md is the manual.
+  docs/training.md is the manual, and docs/commonsense.md that of the commonsense model.
 
 vars:
   config: "configs/cpu.cfg"
@@ -15,6 +15,13 @@ vars:
   jobs: 2  # strategies that `compare` runs side by side on a CPU
   name: "qgen_eli5"
   version: "0.1.0"
+  commonsense_config: "configs/commonsense-cpu.cfg"
+  commonsense_corpus: "both"  # or cosmos_qa, or mcscript
+  cosmos_qa_pairs: 1500
+  mcscript_pairs: 500
+  commonsense_test_pairs: 300  # of each set
+  comet_steps: 400  # of 48 ATOMIC triples
+  atomic_pairs: 19200
 
 directories: ["packages"]
 
@@ -79,11 +86,55 @@ assets:
     mirror:
       path: "eli5_domains/haluquestqa_human.jsonl.gz"
       sha256: "47c6078930a31dbe5fe3994f6f7b0c8e827b5a1b6ebcdee01dc792c66081ac62"
+  - dest: "assets/data/cosmos_qa_train/train.csv"
+    group: "commonsense"
+    description: "Cosmos QA (Huang et al. 2019). The mirror has its items in Natural Instructions (Mishra et al. 2022)"
+    url: "https://github.com/wilburOne/cosmosqa/raw/master/data/train.csv"
+    sha256: "d8d5ca1f9f6534b6530550718591af89372d976a8fc419360fab4158dee4d0b2"
+    mirror:
+      path: "cosmos_qa/train_subset.jsonl.gz"
+      sha256: "4dfe7bfa069dc2806979e5dd4201269c393171e685372b7d871a61f499e7d0b2"
+  - dest: "assets/data/cosmos_qa/valid.csv"
+    group: "commonsense"
+    url: "https://github.com/wilburOne/cosmosqa/raw/master/data/valid.csv"
+    sha256: "a6a94fc1463ca82bb10f98ef68ed535405e6f5c36e044ff8e136b5c19dea63f3"
+    mirror:
+      path: "cosmos_qa/valid.csv.gz"
+      sha256: "0feb4ad04f977f9b95fae547926a78ed2a76ba8c2df4626e27cf99fd96c46699"
+  - dest: "assets/data/mcscript_train/train-data.xml.gz"
+    group: "commonsense"
+    description: "Mirror only: MCScript 1.0 (Ostermann et al. 2018), for the paper's 2.0"
+    mirror:
+      path: "mcscript/train-data.xml.gz"
+      sha256: "710bc0177d4350c35829c3f1400a916ed707cfdfe5db152dfaa253f1a4473ca8"
+  - dest: "assets/data/mcscript/test-data.xml.gz"
+    group: "commonsense"
+    mirror:
+      path: "mcscript/test-data.xml.gz"
+      sha256: "72cc6b1b7d5a81c4f2f64060f8055891acb4084bc73a602581126d3485583bec"
+  - dest: "assets/data/conceptnet/train100k.txt.gz"
+    group: "commonsense"
+    description: "ConceptNet (Speer and Havasi 2012) as the tuples of Li et al. 2016"
+    url: "https://ttic.uchicago.edu/~kgimpel/comsense_resources/train100k.txt.gz"
+    sha256: "a44a27fc0c6f5d4a426a935cdb6c02c101efba69f34346b0b627ee7c7d17a64e"
+    mirror:
+      path: "conceptnet/train100k.txt.gz"
+      sha256: "a44a27fc0c6f5d4a426a935cdb6c02c101efba69f34346b0b627ee7c7d17a64e"
+  - dest: "assets/data/atomic/atomic_data.tgz"
+    group: "commonsense"
+    description: "ATOMIC (Sap et al. 2019). The mirror has a part of it, from the split of Malaviya et al. 2020"
+    url: "https://homes.cs.washington.edu/~msap/atomic/data/atomic_data.tgz"
+    sha256: "f22779944e6613044d530875dd9592a333be2e3cb83d25493b36bba7c59b2ba9"
+    mirror:
+      path: "atomic/valid.preprocessed.txt.gz"
+      sha256: "ce061ed4095b89667deab88682cae0682469f8aff2c22783fdcf3147126ca4cd"
 
 workflows:
   all: ["assets", "prepare", "train", "evaluate", "package"]
   compare: ["assets", "prepare", "compare_runs", "compare_report"]
   smoke: ["smoke_prepare", "smoke_train", "smoke_evaluate", "smoke_package"]
+  commonsense: ["commonsense_assets", "commonsense_prepare", "comet", "commonsense_train", "commonsense_evaluate"]
+  commonsense_smoke: ["commonsense_smoke_prepare", "commonsense_smoke_train", "commonsense_smoke_evaluate"]
 
 commands:
   - name: "assets"
@@ -178,3 +229,81 @@ commands:
         --build wheel --force
     deps: ["training/smoke/model-best"]
     outputs: ["packages/en_qgen_smoke-${vars.version}/dist"]
+
+  - name: "commonsense_assets"
+    help: "Download and verify the commonsense model's data, or take it from SPACY_QGEN_MIRROR"
+    script: ["python -m scripts.fetch_assets commonsense"]
+    outputs: ["assets/data/commonsense_sources.json"]
+    no_skip: true
+
+  - name: "commonsense_prepare"
+    help: "Index ConceptNet, and prepare ATOMIC, Cosmos QA and MCScript"
+    script:
+      - >-
+        python -m scripts.prepare_commonsense --cosmos-qa-pairs ${vars.cosmos_qa_pairs}
+        --mcscript-pairs ${vars.mcscript_pairs} --atomic-pairs ${vars.atomic_pairs} --dev-pairs 100
+        --test-pairs ${vars.commonsense_test_pairs}
+    deps: ["assets/data/commonsense_sources.json", "scripts/prepare_commonsense.py"]
+    outputs: ["corpus/commonsense"]
+
+  - name: "comet"
+    help: "Train a small COMET on ATOMIC"
+    script:
+      - >-
+        python -m spacy train configs/cpu.cfg --output training/comet --paths.corpus corpus/commonsense/atomic
+        --vars.strategy none --vars.device ${vars.device} --components.qgen.model.template {context}
+        --training.max_steps ${vars.comet_steps} --training.batcher.size 48 --training.accumulate_gradient 1
+    deps: ["configs/cpu.cfg", "corpus/commonsense/atomic"]
+    outputs: ["training/comet/model-best"]
+
+  - name: "commonsense_train"
+    help: "Cache the frozen features, and train. A killed run resumes from its last checkpoint"
+    script:
+      - >-
+        python -m spacy train ${vars.commonsense_config} --output training/commonsense
+        --paths.corpus corpus/commonsense/${vars.commonsense_corpus} --vars.device ${vars.device}
+    deps: ["${vars.commonsense_config}", "corpus/commonsense", "training/comet/model-best"]
+    outputs: ["training/commonsense/model-best"]
+
+  - name: "commonsense_evaluate"
+    help: "Score three questions for each test pair, and train the QA models of QAE and R-QAE"
+    script:
+      - >-
+        python -m spacy qgen evaluate corpus/commonsense/test --pipeline training/commonsense/model-best
+        --per-pair 3 --qae corpus/commonsense/both/qae.jsonl --quick --device ${vars.device}
+        --output training/commonsense/scores.json
+    deps: ["training/commonsense/model-best", "corpus/commonsense"]
+    outputs: ["training/commonsense/scores.json"]
+
+  - name: "commonsense_smoke_prepare"
+    help: "Index and split the small samples in assets/"
+    script:
+      - >-
+        python -m spacy qgen prepare assets/concepts.tsv --dataset conceptnet
+        --output corpus/commonsense_smoke/conceptnet.sqlite
+      - python -m spacy qgen prepare assets/stories.jsonl --dev 1 --test 2 --output corpus/commonsense_smoke/stories
+    deps: ["assets/concepts.tsv", "assets/stories.jsonl"]
+    outputs: ["corpus/commonsense_smoke"]
+
+  - name: "commonsense_smoke_train"
+    help: "Train every part for a few steps, with untuned Flan-T5-small as decoder, strong reader and COMET"
+    script:
+      - >-
+        python -m spacy train configs/commonsense-cpu.cfg --output training/commonsense_smoke
+        --paths.corpus corpus/commonsense_smoke/stories --paths.conceptnet corpus/commonsense_smoke/conceptnet.sqlite
+        --paths.comet google/flan-t5-small --vars.decoder google/flan-t5-small
+        --vars.strong_reader google/flan-t5-small --vars.device ${vars.device} --training.max_steps 4
+        --training.eval_frequency 4 --training.optimizer.learn_rate.warmup_steps 1
+        --components.qgen.model.adversarial_after 3
+    deps: ["configs/commonsense-cpu.cfg", "corpus/commonsense_smoke"]
+    outputs: ["training/commonsense_smoke/model-best"]
+
+  - name: "commonsense_smoke_evaluate"
+    help: "Score the sample's test pairs, with QAE and R-QAE"
+    script:
+      - >-
+        python -m spacy qgen evaluate corpus/commonsense_smoke/stories/test.jsonl
+        --pipeline training/commonsense_smoke/model-best --per-pair 3 --quick --device ${vars.device}
+        --qae corpus/commonsense_smoke/stories/train.jsonl --output training/commonsense_smoke/scores.json
+    deps: ["training/commonsense_smoke/model-best", "corpus/commonsense_smoke"]
+    outputs: ["training/commonsense_smoke/scores.json"]

@@ -1,11 +1,12 @@
 """Download and verify the assets of project.yml, or copy them from the folder SPACY_QGEN_MIRROR."""
 
+import argparse
 import hashlib
 import json
 import os
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.request import urlopen
@@ -94,14 +95,24 @@ def _set_of(asset: Asset) -> str:
     return Path(asset["dest"]).parent.name
 
 
-def main() -> None:
+def sources_of(group: str | None) -> Path:
+    return SOURCES.with_stem(f"{group}_sources") if group else SOURCES
+
+
+def main(arguments: Sequence[str] = ()) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("group", nargs="?", help="the assets with this `group`, and not those without one")
+    group = parser.parse_args(arguments).group
+    assets = [asset for asset in srsly.read_yaml("project.yml")["assets"] if asset.get("group") == group]
     mirror = Path(os.environ[VARIABLE]).expanduser() if os.environ.get(VARIABLE) else None
     try:
-        sets = gather(srsly.read_yaml("project.yml")["assets"], mirror)
+        sets = gather(assets, mirror)
     except AssetError as error:
         sys.exit(f"Error: {error} {_ADVICE}")
-    SOURCES.write_text(json.dumps({"mirror": bool(mirror), "sets": sets}, indent=2), encoding="utf-8")
+    sources_of(group).write_text(
+        json.dumps({"mirror": bool(mirror), "sets": sets}, indent=2), encoding="utf-8"
+    )
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

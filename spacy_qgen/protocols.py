@@ -10,6 +10,8 @@ from spacy.tokens import Doc
 
 from .question import Entity
 
+Triple = tuple[str, str, str]  # head, relation and tail
+
 
 @dataclass(frozen=True)
 class Request:
@@ -20,18 +22,21 @@ class Request:
     drafts: int = 5
     opening: str = ""  # words that each draft should start with
     seed: int = 0
+    free_answer: str | None = None  # one that is no span of the passage, for deep questions
+    retry: int = 0  # how many requests for this answer came before, so that a sampler does not repeat itself
 
     @property
     def answer_text(self) -> str | None:
-        return self.passage[slice(*self.answer)] if self.answer else None
+        return self.passage[slice(*self.answer)] if self.answer else self.free_answer
 
 
 @dataclass(frozen=True)
 class Draft:
-    """A generated question, with its mean log-probability per token."""
+    """A generated question, with its mean log-probability per token, and the knowledge that it drew on."""
 
     text: str
     score: float = 0.0
+    triples: tuple[Triple, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,11 @@ class Generator(Protocol):
 
     def generate(self, requests: Sequence[Request], device: str) -> list[list[Draft]]:
         """The drafts for each request."""
+
+
+def kind_of(generator: Generator) -> str:
+    """A generator of other questions than short ones says so in an attribute."""
+    return getattr(generator, "kind", "short")
 
 
 @runtime_checkable

@@ -37,7 +37,8 @@ class Scripted:
 
     language = "en"
 
-    def __init__(self, drafts, strategy, takes_answer, rare_words):
+    def __init__(self, drafts, strategy, takes_answer, rare_words, kind):
+        self.kind = kind
         self.drafts = drafts
         self.strategy = strategy
         self.takes_answer = takes_answer
@@ -70,8 +71,8 @@ class ScriptedReader:
 
 
 @spacy.registry.misc("test.Scripted.v1")
-def make_scripted(drafts=(), strategy=None, takes_answer=True, rare_words=()):
-    return Scripted(dict(drafts), strategy, takes_answer, rare_words)
+def make_scripted(drafts=(), strategy=None, takes_answer=True, rare_words=(), kind="short"):
+    return Scripted(dict(drafts), strategy, takes_answer, rare_words, kind)
 
 
 @spacy.registry.misc("test.Reader.v1")

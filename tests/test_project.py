@@ -19,6 +19,7 @@ LAYERS = [
     {"protocols", "runtime"},
     {"delex"},
     {"generators"},
+    {"commonsense"},
     {"asking"},
     {"extensions"},
     {"formats"},
@@ -29,6 +30,7 @@ LAYERS = [
 ]
 FORBIDDEN = {
     ("asking", "generators"),
+    ("asking", "commonsense"),
     ("formats", "generators"),
     ("pipeline", "formats"),
     ("metrics", "delex"),
@@ -60,7 +62,9 @@ def test_every_entry_point_loads_under_its_name():
 
 def test_components_are_found_without_an_import_and_load_nothing_heavy():
     code = """
-import spacy, sys
+import spacy, sys, types
+# Where it is installed, spaCy itself imports spacy-transformers, and that imports transformers.
+sys.modules["spacy_transformers.pipeline_component"] = types.SimpleNamespace(make_transformer=None)
 nlp = spacy.blank("en")
 for name in ("qgen_ents", "qgen_delex", "qgen", "qgen_relex"):
     nlp.add_pipe(name)

@@ -32,10 +32,10 @@ def random_model(kind, vocab_size, positions=80):
 
 
 def subword_tokenizer(kind, texts):
-    """Byte-level for BART and GPT-2, and with SentencePiece's spaces for the others, as the real ones are."""
+    """Byte-level or with SentencePiece's spaces, as the real ones are."""
     core = Tokenizer(models.BPE(unk_token="<unk>"))
     alphabet = [chr(code) for code in range(33, 127)]
-    if kind in ("bart", "gpt2"):
+    if kind in ("bart", "gpt2", "roberta"):
         core.pre_tokenizer, core.decoder = (
             pre_tokenizers.ByteLevel(add_prefix_space=False),
             decoders.ByteLevel(),
@@ -48,9 +48,11 @@ def subword_tokenizer(kind, texts):
     )
     core.train_from_iterator(texts, trainer)
     core.post_processor = processors.TemplateProcessing(
-        single="<s> $A </s>" if kind == "bart" else "$A </s>", special_tokens=[("</s>", 1), ("<s>", 3)]
+        single="<s> $A </s>" if kind in ("bart", "roberta") else "$A </s>",
+        special_tokens=[("</s>", 1), ("<s>", 3)],
     )
-    return transformers.PreTrainedTokenizerFast(tokenizer_object=core, **special)
+    more = {"sep_token": "</s>", "model_max_length": 512} if kind == "roberta" else {}
+    return transformers.PreTrainedTokenizerFast(tokenizer_object=core, **special, **more)
 
 
 def save_base(kind, texts, folder):
@@ -61,6 +63,16 @@ def save_base(kind, texts, folder):
         sizes = {"n_embd": 16, "n_layer": 2, "n_head": 2, "initializer_range": 0.3}
         config = transformers.GPT2Config(vocab_size=len(tokenizer), bos_token_id=3, eos_token_id=1, **sizes)
         model = transformers.GPT2LMHeadModel(config)
+    elif kind == "roberta":
+        sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
+        config = transformers.RobertaConfig(
+            vocab_size=len(tokenizer),
+            pad_token_id=0,
+            max_position_embeddings=514,
+            initializer_range=0.3,
+            **sizes,
+        )
+        model = transformers.RobertaModel(config)
     else:
         model = random_model(kind, len(tokenizer), positions=200)
     if kind == "t5":

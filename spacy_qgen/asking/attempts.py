@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from ..delex.guard import Guard
 from ..delex.masking import Masking
@@ -36,6 +36,12 @@ class Slot:
     missing: int = 1
     tries: int = 0
     seen: set[str] = field(default_factory=set)
+    is_free: bool = False  # the answer is not in the text, and the target is the sentence closest to it
+
+    @property
+    def span(self) -> tuple[int, int] | None:
+        """Where the answer stands in the document."""
+        return (self.target.start, self.target.end) if self.answer and not self.is_free else None
 
 
 class Attempt:
@@ -51,16 +57,29 @@ class Attempt:
             (Mention(*passage.on_line(each.start, each.end), each.tag), labels.get(each.start, ""))
             for each in inside
         ]
-        self._masking = Masking(passage.line.text, masked, settings.generator)
+        free = " ".join(slot.answer.split()) if slot.answer and slot.is_free else None
+        self._masking = Masking(passage.line.text, masked, settings.generator, free)
         edited = self._masking.edited
-        answer = passage.on_line(slot.target.start, slot.target.end) if slot.answer else None
-        self._unmasked = Request(
-            passage.line.text, answer, max(DRAFTS, 2 * slot.missing + 2), opening, settings.seed
+        answer = slot.span and passage.on_line(*slot.span)
+        drafts = max(DRAFTS, 2 * slot.missing + 2)
+        self._unmasked = Request(passage.line.text, answer, drafts, opening, settings.seed, free, slot.tries)
+        self.request = replace(
+            self._unmasked,
+            passage=edited.text,
+            answer=answer and edited.forward(*answer),
+            free_answer=self._masking.free_answer,
         )
-        self.request = replace(self._unmasked, passage=edited.text, answer=answer and edited.forward(*answer))
 
     def restore(self, drafts: Sequence[Draft]) -> list[Draft]:
-        return [Draft(finish(self._masking.restore(draft.text)), draft.score) for draft in drafts]
+        restore = cache(self._masking.restore)  # a request's drafts share their triples
+        return [
+            Draft(
+                finish(restore(draft.text)),
+                draft.score,
+                tuple((restore(head), relation, restore(tail)) for head, relation, tail in draft.triples),
+            )
+            for draft in drafts
+        ]
 
     def check(self, draft: Draft) -> tuple[Entity, ...] | Rejection:
         """The guard's verdict on a restored draft."""
@@ -80,7 +99,9 @@ class Attempt:
             if isinstance(verdict, Rejection):
                 yield verdict
             else:
-                flaw = check_wording(draft.text, self.slot.answer, self.passage.source)
+                flaw = check_wording(
+                    draft.text, self.slot.answer, self.passage.source, self._settings.is_deep
+                )
                 yield flaw or Candidate(draft.text, verdict, draft)
 
     def _new(self, drafts: Sequence[Draft]) -> Iterator[Draft]:

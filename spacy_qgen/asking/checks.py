@@ -28,9 +28,11 @@ _ALWAYS_GENERIC = regex.compile(
       | (?:last|first|full)\sname\sof\sthe\sperson
     )"""
 )
+_SPEAKERS = ("author", "narrator", "writer")
+_FIRST_PERSON = regex.compile(r"(?i)\b(?:i|me|my|we|our)\b")
 # These are fine where the passage is itself about an article or an author.
 _ABOUT_THE_TEXT = regex.compile(
-    rf"(?i)\b(?:the|this) ({_TEXT}|author|narrator|writer)\b(?! of (?!th(?:e|is) {_TEXT}))"
+    rf"(?i)\b(?:the|this) ({_TEXT}|{'|'.join(_SPEAKERS)})\b(?! of (?!th(?:e|is) {_TEXT}))"
 )
 
 
@@ -60,16 +62,18 @@ def content_words(text: str) -> frozenset[str]:
     return frozenset([singular(word) for word in every if word not in FUNCTION_WORDS] or every)
 
 
-def check_wording(question: str, answer: str | None, passage: str) -> Rejection | None:
+def check_wording(question: str, answer: str | None, passage: str, is_deep: bool = False) -> Rejection | None:
     """Why a question is of no use even if it is faithful."""
     # A span answers only a question with a question word, not one that takes yes or no.
-    is_open = answer is None or _QUESTION_WORD.search(question)
+    is_open = answer is None or is_deep or _QUESTION_WORD.search(question)
     if not is_open or not question.rstrip("\"”'").endswith("?") or len(question.split()) < 3:
         return Rejection(question, "not_a_question")
     if generic := _ALWAYS_GENERIC.search(question):
         return Rejection(question, "generic", generic[0])
+    # Who says "I" in a story has no other name than "the narrator".
+    speakers = _SPEAKERS if is_deep and _FIRST_PERSON.search(passage) else ()
     for about in _ABOUT_THE_TEXT.finditer(question):
-        if about[1].lower() not in words(passage):
+        if about[1].lower() not in (*words(passage), *speakers):
             return Rejection(question, "generic", about[0])
     if answer is not None and _holds(question, answer):
         return Rejection(question, "holds_answer", answer)

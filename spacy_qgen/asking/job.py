@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from spacy.tokens import Doc
 
 from ..delex.table import Mention
-from ..protocols import Reading, Target
+from ..protocols import Reading, Target, kind_of
 from ..question import Question, Rejection, Report
 from .answers import Answer
 from .attempts import Attempt, Candidate, Slot
@@ -20,6 +20,7 @@ from .spread import TargetQueue
 # A supplied answer cannot be exchanged for a better one, so it is tried in several ways: each is a
 # passage size (0 is the answer's sentence alone) and an opening that the drafts are forced to have.
 _WAYS = ((PASSAGE_CHARS, ""), (0, ""), (PASSAGE_CHARS, "What"), (0, "Which"), (0, "How"), (0, "Where"))
+_DEEP_WAYS = ((PASSAGE_CHARS, ""),) * 3  # an inference needs the whole passage, and each try samples anew
 _MATCH = 0.5  # "Denver" against "Denver and Carolina" is not above it
 _CONFIDENCE = 0.3
 _MIN_CONTEXT_WORDS = 2
@@ -33,6 +34,7 @@ class Job:
         self._mentions = mentions
         self._outline = Outline(doc)
         self._answers = answers
+        self._ways = _DEEP_WAYS if settings.is_deep else _WAYS
         self._questions: list[Question] = []
         self._wordings: set[tuple[str, ...]] = set()
         self._claims: list[Claim] = []
@@ -53,7 +55,7 @@ class Job:
     def next_attempts(self) -> list[Attempt]:
         """This round's attempts: none when the job is over."""
         if self._answers:
-            self._open = [slot for slot in self._supplied if slot.missing and slot.tries < len(_WAYS)]
+            self._open = [slot for slot in self._supplied if slot.missing and slot.tries < len(self._ways)]
         else:
             self._choose()
         return [self._attempt(slot) for slot in self._open]
@@ -88,18 +90,21 @@ class Job:
         slot.missing -= 1
         self._wordings.add(wording(candidate.text))
         self._claims.append(Claim.of(candidate.text, slot.answer))
+        start, end = slot.span or (None, None)
+        meta = {"unfaithful": candidate.fault, "triples": candidate.draft.triples}
         self._questions.append(
             Question(
                 text=candidate.text,
+                kind=kind_of(self._settings.generator),
                 answer=slot.answer,
-                answer_start=slot.target.start if slot.answer else None,
-                answer_end=slot.target.end if slot.answer else None,
+                answer_start=start,
+                answer_end=end,
                 answer_index=slot.answer_index,
                 context_start=attempt.passage.start,
                 context_end=attempt.passage.end,
                 score=round(score, 3),
                 entities=candidate.entities,
-                meta={"unfaithful": candidate.fault} if candidate.fault else {},
+                meta={key: value for key, value in meta.items() if value},
             )
         )
 
@@ -129,11 +134,15 @@ class Job:
             self._notes["This generator takes no answers: leave them out, or use another model."] = None
             return
         for index, answer in enumerate(self._answers):
-            if answer["start"] is None or answer["end"] is None:
-                self.rejected.append(Rejection(answer["text"], "answer_not_in_text"))
-                self._notes[f"The answer {answer['text']!r} is not in the text."] = None
-            elif self._is_askable(target := Target(answer["start"], answer["end"], 1.0), answer["text"]):
-                yield Slot(target, answer["text"], index, self._settings.per_answer)
+            text, start, end = answer["text"], answer["start"], answer["end"]
+            is_free = start is None
+            if is_free and self._settings.is_deep and text.strip() and self._outline.sentences:
+                start, end = self._outline.closest(text)
+            if start is None or end is None:
+                self.rejected.append(Rejection(text, "answer_not_in_text"))
+                self._notes[f"The answer {text!r} is not in the text."] = None
+            elif self._is_askable(target := Target(start, end, 1.0), text):
+                yield Slot(target, text, index, self._settings.per_answer, is_free=is_free)
 
     def _choose(self) -> None:
         """Open a slot for each missing question."""
@@ -158,10 +167,12 @@ class Job:
         return bool(self._answers) or len(passage.split()) - len(answer.split()) >= _MIN_CONTEXT_WORDS
 
     def _attempt(self, slot: Slot) -> Attempt:
-        limit, opening = _WAYS[slot.tries]
+        limit, opening = self._ways[slot.tries]
+        target, is_deep = slot.target, self._settings.is_deep
+        passage = self._outline.around(target.start, target.end, limit if slot.answer else 0, is_deep)
+        attempt = Attempt(slot, passage, self._mentions, self._settings, opening)
         slot.tries += 1
-        passage = self._outline.around(slot.target.start, slot.target.end, limit if slot.answer else 0)
-        return Attempt(slot, passage, self._mentions, self._settings, opening)
+        return attempt
 
     def _reason(self) -> str:
         notes = list(self._notes)

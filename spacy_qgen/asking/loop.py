@@ -46,7 +46,7 @@ def _step(work: Sequence[tuple[Job, Attempt]], settings: Settings) -> None:
 
 
 def _verify(wave: Sequence[tuple[Job, Attempt, Candidate]], settings: Settings) -> None:
-    if wave and settings.verify and settings.generator.takes_answer:
+    if wave and settings.uses_reader:
         pairs = [(candidate.text, attempt.passage.line.text) for _, attempt, candidate in wave]
         for (job, attempt, candidate), reading in zip(
             wave, settings.reader.read(pairs, settings.device), strict=True

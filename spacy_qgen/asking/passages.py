@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from spacy.tokens import Doc
 from ..blocks import MARKER, find_blocks, unwrap
 from ..edits import Edit, Edited
 from ..question import Entity
+from .checks import content_words
 
 PASSAGE_CHARS = 1000
 _SENTENCE_CHARS = 600
@@ -94,14 +96,21 @@ class Outline:
     def sentence_at(self, offset: int) -> int:
         return max(bisect_right(self.sentences, offset, key=lambda sentence: sentence.start) - 1, 0)
 
-    def around(self, start: int, end: int, limit: int = PASSAGE_CHARS) -> Passage:
-        """The sentences of a span, and as much of their paragraph as fits in `limit` characters."""
+    def closest(self, text: str) -> tuple[int, int]:
+        """The first of the sentences that share the most words with `text`."""
+        wanted = content_words(text)
+        shared = [len(wanted & own) for own in self._words]
+        sentence = self.sentences[shared.index(max(shared))]
+        return sentence.start, sentence.end
+
+    def around(self, start: int, end: int, limit: int = PASSAGE_CHARS, is_wide: bool = False) -> Passage:
+        """A span's sentences, and as much of their paragraph (if wide, their section) as fits in `limit`."""
         first, last = self.sentence_at(start), self.sentence_at(end - 1)
         while True:
             size = last - first
-            if self._may_grow(first, last, first - 1, limit):
+            if self._may_grow(first, last, first - 1, limit, is_wide):
                 first -= 1
-            if self._may_grow(first, last, last + 1, limit):
+            if self._may_grow(first, last, last + 1, limit, is_wide):
                 last += 1
             if last - first == size:
                 return self._passage(first, last, start, end)
@@ -116,14 +125,19 @@ class Outline:
             yield self.sentences[first].start, self.sentences[last].end
             first = last + 1
 
-    def _may_grow(self, first: int, last: int, new: int, limit: int) -> bool:
+    @cached_property
+    def _words(self) -> list[frozenset[str]]:
+        return [content_words(self.text[sentence.start : sentence.end]) for sentence in self.sentences]
+
+    def _may_grow(self, first: int, last: int, new: int, limit: int, is_wide: bool = False) -> bool:
         if not 0 <= new < len(self.sentences):
             return False
         added, edge = self.sentences[new], self.sentences[first if new < first else last]
         start, end = self.sentences[first].start, self.sentences[last].end
         if max(end, added.end) - min(start, added.start) > limit or added.section != edge.section:
             return False
-        return added.paragraph == edge.paragraph or (new < first and end - start < _SHORT_PASSAGE_CHARS)
+        leans_back = new < first and end - start < _SHORT_PASSAGE_CHARS
+        return is_wide or leans_back or added.paragraph == edge.paragraph
 
     def _passage(self, first: int, last: int, start: int, end: int) -> Passage:
         sentences = self.sentences[first : last + 1]

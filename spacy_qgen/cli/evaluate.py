@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ..errors import QGenError
+from ..runtime.checkpoints import LANGUAGE_MODEL, QA_MODEL
 from .console import say
 
 FORMAT = 1
@@ -28,7 +29,7 @@ def evaluate(
     ] = None,
     decoding: Annotated[
         list[str] | None,
-        Option(help="pipeline (default), top (the first beam) or multi (the paper's choice). Repeatable."),
+        Option(help="pipeline (default), top (the first drafts) or multi (the paper's choice). Repeatable."),
     ] = None,
     predictions: Annotated[
         list[Path] | None,
@@ -44,6 +45,16 @@ def evaluate(
     output: Annotated[
         Path | None, Option("-o", "--output", help="A JSON file for the figures and each item's measures.")
     ] = None,
+    per_pair: Annotated[
+        int, Option(min=1, help="Questions for each pair. Metrics are their mean, and diversity is measured.")
+    ] = 1,
+    qae: Annotated[
+        Path | None,
+        Option(
+            exists=True, dir_okay=False, help="Measure QAE and R-QAE, with QA models trained on these pairs."
+        ),
+    ] = None,
+    qae_model: Annotated[str, Option(help="The seq2seq checkpoint that those models start from.")] = QA_MODEL,
 ) -> None:
     """Measure the quality and faithfulness of a pipeline's questions, or of any system's."""
     from ..formats.output import open_output
@@ -51,39 +62,64 @@ def evaluate(
     from ..metrics.measures import Item, measure, summarize
     from ..metrics.memory import once_each
     from ..metrics.perplexity import Perplexity
-    from ..runtime.checkpoints import LANGUAGE_MODEL
     from ..runtime.process import resolve_device
     from ..training.predictions import read_predictions, read_test_set
     from .judges import build_judges
+    from .qae import Exams, check_answers
     from .systems import System
 
     files = _test_sets(paths)
-    _check_options(files, pipeline, decoding or [], predictions or [], output)
+    _check_options(files, pipeline, decoding or [], predictions or [], per_pair, qae)
+    if (
+        output
+        and output.exists()
+        and any(map(output.samefile, filter(None, [*files, *(predictions or ()), qae])))
+    ):
+        raise QGenError(f"{output} is both input and output: choose another output file.")
+    decodings = decoding or ["pipeline"]
     resolve_device(device)
     sets = [read_test_set(file) for file in files]
-    given = list(map(read_predictions, predictions or (), sets))
+    given = [
+        read_predictions(file, pairs, per_pair) for file, pairs in zip(predictions or (), sets, strict=False)
+    ]
+    lessons = read_test_set(qae) if qae else []
+    if qae:
+        check_answers(qae, lessons, needs_wrong=False)
+        for file, pairs in zip(files, sets, strict=True):
+            check_answers(file, pairs, needs_wrong=True)
     perplexity = once_each(Perplexity(LANGUAGE_MODEL, device))
     judges, judge_names = build_judges(entities, device, quick, perplexity)
-    system = None if given else System(pipeline, entities, device, perplexity)
+    system = None if given else System(pipeline, entities, device, perplexity, per_pair)
     results: list[dict[str, Any]] = []
     with open_output(output) if output else nullcontext() as out:
+        exams = None
+        if system and qae:
+            say(f"Asking about the {len(lessons):,} pairs of {qae}")
+            asked = system.predict(lessons, decodings)
+            exams = Exams(
+                lessons, {name: texts[::per_pair] for name, texts in asked.items()}, qae_model, device
+            )
+            judge_names["qa"] = qae_model
         for place, (file, pairs) in enumerate(zip(files, sets, strict=True)):
             say(f"Evaluating on {file} ({len(pairs):,} pairs)")
-            found = system.predict(pairs, decoding or ["pipeline"]) if system else {"given": given[place]}
+            found = system.predict(pairs, decodings) if system else {"given": given[place]}
+            owners = [pair for pair in pairs for _ in range(per_pair)]
             for name, texts in found.items():
                 items = [
-                    Item(pair.text, pair.question, text) for pair, text in zip(pairs, texts, strict=True)
+                    Item(pair.text, pair.question, text) for pair, text in zip(owners, texts, strict=True)
                 ]
-                measures = measure(items, judges, system.rare_words if system else ())
-                summary = summarize(measures)
+                measures = measure(items, judges, system.rare_words if system else (), per_pair)
+                summary = summarize(measures, per_pair) | (exams.score(pairs, name, texts) if exams else {})
                 print(f"{file.stem}, {name}\n{listing(summary)}\n", flush=True)
                 rows = [
                     {"id": pair.id, "prediction": text, **own}
-                    for pair, text, own in zip(pairs, texts, measures, strict=True)
+                    for pair, text, own in zip(owners, texts, measures, strict=True)
                 ]
                 results.append({"set": file.stem, "decoding": name, "metrics": summary, "items": rows})
         if out:
-            json.dump({"format": FORMAT, "judges": judge_names, "results": results}, out)
+            json.dump(
+                {"format": FORMAT, "judges": judge_names, "per_pair": per_pair, "results": results}, out
+            )
     say("Measured with " + ", ".join(judge_names.values()) + ". The intervals are at 95%.")
 
 
@@ -102,7 +138,8 @@ def _check_options(
     pipeline: str | None,
     decodings: list[str],
     predictions: list[Path],
-    output: Path | None,
+    per_pair: int,
+    qae: Path | None,
 ) -> None:
     if unknown := [name for name in decodings if name not in _DECODINGS]:
         raise QGenError(f"Unknown decoding {unknown[0]!r}: choose from {', '.join(_DECODINGS)}.")
@@ -110,5 +147,9 @@ def _check_options(
         raise QGenError("--predictions goes with neither --pipeline nor --decoding.")
     if predictions and len(predictions) != len(files):
         raise QGenError(f"There are {len(files)} test set(s): give --predictions once for each, in order.")
-    if output and output.exists() and any(map(output.samefile, [*files, *predictions])):
-        raise QGenError(f"{output} is both input and output: choose another output file.")
+    if predictions and qae:
+        raise QGenError(
+            "--qae asks the pipeline about its training pairs, so it does not go with --predictions."
+        )
+    if per_pair > 1 and "multi" in decodings:
+        raise QGenError("--decoding multi chooses one question, so it does not go with --per-pair.")

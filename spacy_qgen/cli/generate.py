@@ -19,7 +19,9 @@ def generate(
     n: Annotated[
         int | None, Option("-n", "--n", min=1, help="Questions for each document (default 5).")
     ] = None,
-    kind: Annotated[list[str] | None, Option(help="The kind of question: short.")] = None,
+    kind: Annotated[
+        list[str] | None, Option(help="The kind of question: short, or deep with a commonsense pipeline.")
+    ] = None,
     per_answer: Annotated[
         int | None, Option(min=1, help="Questions for each supplied answer (default 1).")
     ] = None,
@@ -35,7 +37,9 @@ def generate(
         str | None, Option(help="The prompt, with {context}, {answer} or {highlighted}.")
     ] = None,
     device: Annotated[str | None, Option(help="cpu, cuda, cuda:N or auto (default).")] = None,
-    seed: Annotated[int | None, Option(help="Breaks ties between equally good targets (default 0).")] = None,
+    seed: Annotated[
+        int | None, Option(help="Breaks ties between targets, and varies deep questions (default 0).")
+    ] = None,
     input_format: Annotated[
         str | None, Option(help="text, markdown, jsonl or csv (default: by ending).")
     ] = None,

@@ -18,13 +18,18 @@ def prepare(
         list[Path], Argument(metavar="PATH...", exists=True, dir_okay=False, help="The data set's files.")
     ],
     output: Annotated[
-        Path, Option("-o", "--output", help="A folder for a corpus, or a .jsonl file for one test set.")
+        Path,
+        Option(
+            "-o",
+            "--output",
+            help="A folder for a corpus, a .jsonl file for one test set, or ConceptNet's index.",
+        ),
     ],
     dataset: Annotated[
         str,
         Option(
             help="pairs (your own JSONL or CSV), eli5, eli5_economics, eli5_law, ms_marco, "
-            "natural_questions, sciq or squad."
+            "natural_questions, sciq, squad, cosmos_qa, mcscript, atomic or conceptnet."
         ),
     ] = "pairs",
     dev: Annotated[int | None, Option(min=1, help="Pairs for dev (default: a tenth, up to 1,000).")] = None,
@@ -50,8 +55,10 @@ def prepare(
     from ..training.prepare import Preparation
     from ..training.splits import split
 
+    if dataset == "conceptnet":
+        return _index(paths, output)
     if dataset not in DATASETS:
-        raise QGenError(f"Unknown data set {dataset!r}: choose from {', '.join(DATASETS)}.")
+        raise QGenError(f"Unknown data set {dataset!r}: choose from {', '.join(DATASETS)}, conceptnet.")
     is_single = output.suffix == ".jsonl"
     if is_single and (dev, test) != (None, None):
         raise QGenError("--dev and --test need a folder as the output: a .jsonl file is not split.")
@@ -73,6 +80,7 @@ def prepare(
         "read": work.read,
         "kept": {name: len(kept) for name, kept in splits.items()},
         "with_answer": sum(bool(pair.answer) for kept in splits.values() for pair in kept),
+        "with_free_answer": sum(bool(pair.free_answer) for kept in splits.values() for pair in kept),
         "shortened": work.shortened,
         "dropped": dict(work.dropped),
     }
@@ -88,6 +96,18 @@ def prepare(
     _announce(report, _losses(work.dropped, work.examples))
     if "faulty row" in work.dropped:
         raise Exit(1)
+
+
+def _index(paths: list[Path], output: Path) -> None:
+    from ..commonsense.conceptnet import build_index
+    from ..training.commonsense_sets import conceptnet
+
+    _check_output(output, paths, is_single=True)
+    if output.suffix != ".sqlite" or output.is_dir():
+        raise QGenError(f"ConceptNet's index is one file: name one that ends in .sqlite, not {output}.")
+    output.parent.mkdir(parents=True, exist_ok=True)
+    count = build_index((scored for path in paths for scored in conceptnet(path)), output)
+    say(f"Indexed {count:,} triples in {output}.")
 
 
 def _check_output(output: Path, paths: list[Path], is_single: bool) -> None:
@@ -112,7 +132,8 @@ def _losses(dropped: dict[str, int], examples: dict[str, str]) -> list[str]:
 def _announce(report: dict[str, Any], losses: list[str]) -> None:
     kept = ", ".join(f"{count:,} for {name}" for name, count in report["kept"].items())
     say(f"Read {report['read']:,} items, and kept {kept}. Entities: {report['entities']}.")
-    say(f"Of those kept, {report['with_answer']:,} have an answer in their passage, and "
+    free = f"{count:,} have one outside it, " if (count := report["with_free_answer"]) else ""
+    say(f"Of those kept, {report['with_answer']:,} have an answer in their passage, {free}and "
         f"{report['shortened']:,} passages were shortened.")  # fmt: skip
     for line in losses:
         say(line)

@@ -15,9 +15,17 @@ class Masking:
     Either gets stand-ins for whatever else it cannot spell.
     """
 
-    def __init__(self, passage: str, labelled: Sequence[tuple[Mention, str]], generator: Generator) -> None:
+    def __init__(
+        self,
+        passage: str,
+        labelled: Sequence[tuple[Mention, str]],
+        generator: Generator,
+        free_answer: str | None = None,
+    ) -> None:
         mentions = [mention for mention, _ in labelled]
-        self._stand_ins = StandIns(passage, generator.spells)
+        # Spelled as one text, so that "Łódź" has the same stand-in in both.
+        both = f"{passage}\n{free_answer}" if free_answer else passage
+        self._stand_ins = StandIns(both, generator.spells)
         self._table = Table(passage, mentions if generator.strategy else ())
         if generator.strategy:
             edits = list(self._table.edits)
@@ -31,6 +39,10 @@ class Masking:
         for start, end in zip(ends, starts, strict=True):
             edits += self._stand_ins.for_unspellable(start, end)
         self.edited = Edited(passage, edits)
+        after = len(passage) + 1
+        self.free_answer = (
+            free_answer and Edited(both, self._stand_ins.for_unspellable(after, len(both))).text[after:]
+        )
 
     def restore(self, draft: str) -> str:
         # Stand-ins first: what a placeholder brings back is the passage's own text, and must stay.

@@ -72,6 +72,8 @@ def _row(names: list[str], cells: list[str], source: str, line: int) -> Row:
     row: dict[str, Any] = dict(zip(names, cells, strict=False))
     row["id"] = row.get("id", "").strip()
     row["answers"] = _answers(row.get("answers", row.get("answer", "")).strip())
+    if "wrong_answers" in row:
+        row["wrong_answers"] = _answers(row["wrong_answers"].strip())
     return Row(source, line, row)
 
 

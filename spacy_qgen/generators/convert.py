@@ -1,6 +1,5 @@
 """Converting a checkpoint to CTranslate2 int8, once, into the user's cache."""
 
-import hashlib
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -11,7 +10,7 @@ from filelock import FileLock
 from huggingface_hub import cached_assets_path
 from transformers import AutoConfig
 
-from ..runtime.checkpoints import find_checkpoint, loading, logger
+from ..runtime.checkpoints import find_checkpoint, fingerprint, loading, logger
 from ..runtime.folders import replacing
 from .seq2seq import Traits
 
@@ -41,7 +40,7 @@ def converted(name: str) -> Path:
     if (source / TRAITS_FILE).exists():
         return source
     with loading(name):
-        folder = cached_assets_path("spacy-qgen", "ctranslate2", "int8") / _fingerprint(source)
+        folder = cached_assets_path("spacy-qgen", "ctranslate2", "int8") / fingerprint(source, _LAYOUT)
         if not folder.exists():
             if not AutoConfig.from_pretrained(source).is_encoder_decoder:
                 raise ValueError("it is not a sequence-to-sequence model, such as T5, BART or PEGASUS.")
@@ -58,12 +57,3 @@ def _convert(source: Path, folder: Path) -> None:
         converter.convert(str(partial), quantization="int8", force=True)
         converter.tokenizer.save_pretrained(partial / TOKENIZER_FOLDER)
         (partial / TRAITS_FILE).write_text(json.dumps(asdict(converter.traits)), encoding="utf-8")
-
-
-def _fingerprint(source: Path) -> str:
-    """Changes when a checkpoint is trained further in place, without reading its weights."""
-    model_files = (
-        file for file in source.iterdir() if file.suffix in (".json", ".safetensors", ".bin", ".model")
-    )
-    files = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in model_files)
-    return hashlib.sha256(repr((_LAYOUT, str(source), files)).encode()).hexdigest()[:16]

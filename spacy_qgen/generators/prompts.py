@@ -32,8 +32,17 @@ def default_template(model_type: str, knows_highlight: bool, takes_answer: bool 
     return f"generate question: {passage}" if "t5" in model_type else passage
 
 
+def qa_prompt(passage: str, question: str) -> str:
+    """The question comes first, so that a passage that is cut does not take it along."""
+    return f"Answer the question. Question: {question} Context: {passage}"
+
+
 def fill(template: str, request: Request) -> str:
+    if request.free_answer and "{highlighted}" in template:
+        raise QGenError(
+            f"The answer {request.free_answer!r:.60} is not in its text, so it cannot be highlighted."
+        )
     text = request.passage
     start, end = request.answer or (0, 0)
     highlighted = f"{text[:start]}{HIGHLIGHT} {text[start:end]} {HIGHLIGHT}{text[end:]}"
-    return template.format(context=text, answer=text[start:end], highlighted=highlighted)
+    return template.format(context=text, answer=request.answer_text or "", highlighted=highlighted)

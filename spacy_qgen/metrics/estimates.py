@@ -1,7 +1,7 @@
 """Figures with their 95% intervals."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NotRequired, TypedDict
 
 import numpy
@@ -37,6 +37,17 @@ def mean(values: Sequence[float], least: float = -math.inf, most: float = math.i
     return Estimate(
         value=value, low=max(value - margin, least), high=min(value + margin, most), total=len(values)
     )
+
+
+def of_sums(rows: Sequence[Sequence[float]], formula: Callable[[numpy.ndarray], float]) -> Estimate:
+    """A function of the items' summed counts, as BLEU is. The items are resampled."""
+    table = numpy.array(rows)
+    low = high = None
+    if len(table) > 1:
+        random = numpy.random.default_rng(0)
+        values = [formula(random.choice(table, len(table)).sum(0)) for _ in range(_RESAMPLES)]
+        low, high = numpy.percentile(values, [2.5, 97.5]).tolist()
+    return Estimate(value=formula(table.sum(0)), low=low, high=high, total=len(table))
 
 
 def ratio(counts: Sequence[int], totals: Sequence[int]) -> Estimate:

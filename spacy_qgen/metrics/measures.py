@@ -3,15 +3,19 @@
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any, NamedTuple
 
+import numpy
 from rouge_score.rouge_scorer import RougeScorer
+from spacy.util import minibatch
 
 from .entities import Counts, count_entities, leaks
-from .estimates import Estimate, mean, rate, ratio
+from .estimates import Estimate, mean, of_sums, rate, ratio
+from .overlap import bleu_counts, corpus_bleu, diversity, meteor
 
 ROUGES = ("rouge1", "rouge2", "rougeL")
-_RANGES = {**dict.fromkeys(ROUGES, (0.0, 1.0)), "cosine": (-1.0, 1.0), "perplexity": (1.0, math.inf)}
+_RANGES = {"cosine": (-1.0, 1.0), "perplexity": (1.0, math.inf)}  # of the means that are no share
 Measures = dict[str, Any]  # of one item; empty where it has no prediction
 Finder = Callable[[Sequence[str]], Sequence[Sequence[str]]]  # the entities of each text
 
@@ -31,12 +35,18 @@ class Judges:
     perplexity: Callable[[Sequence[str]], Sequence[float]] | None = None
 
 
-def measure(items: Sequence[Item], judges: Judges, rare_words: Collection[str] = ()) -> list[Measures]:
+def measure(
+    items: Sequence[Item], judges: Judges, rare_words: Collection[str] = (), outputs: int = 1
+) -> list[Measures]:
+    """`outputs` items in a row are those of one pair."""
     asked = [item for item in items if item.prediction]
     predictions, references = [str(item.prediction) for item in asked], [item.reference for item in asked]
     rouge = RougeScorer(ROUGES)
     scores = list(map(rouge.score, references, predictions))
     columns: dict[str, Sequence[Any]] = {name: [each[name].fmeasure for each in scores] for name in ROUGES}
+    columns["bleu4"] = list(map(bleu_counts, predictions, references))
+    name, score = meteor()
+    columns[name] = list(map(score, predictions, references))
     if judges.cosine:
         columns["cosine"] = judges.cosine(predictions, references)
     if judges.perplexity:
@@ -49,23 +59,37 @@ def measure(items: Sequence[Item], judges: Judges, rare_words: Collection[str] =
     if rare_words:
         columns["leaks"] = [leaks(*both, rare_words) for both in zip(passages, predictions, strict=True)]
     rows = (dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True))
-    return [next(rows) if item.prediction else {} for item in items]
+    measures: list[Measures] = []
+    for own in minibatch(items, outputs):
+        shared = diversity([item.prediction for item in own if item.prediction])
+        measures += (next(rows) | shared if item.prediction else {} for item in own)
+    return measures
 
 
-def summarize(measures: Sequence[Measures]) -> dict[str, Estimate]:
-    """Coverage is over all items, and every other figure over those with a prediction."""
+def summarize(measures: Sequence[Measures], outputs: int = 1) -> dict[str, Estimate]:
+    """Coverage is over all items, and every other figure over those with a prediction.
+
+    A pair's outputs are much alike, so a mean's interval takes their average as one observation.
+    """
     asked = [each for each in measures if each]
     summary = {"coverage": rate(len(asked), len(measures))}
-    for name in asked[0] if asked else ():
-        values = [each[name] for each in asked]
+    for name in dict.fromkeys(name for each in asked for name in each):
+        groups = by_pair(measures, name, outputs)
+        values = [value for own in groups for value in own]
         if name.endswith("entities"):
             prefix = name.removesuffix("entities")
             summary |= {prefix + key: estimate for key, estimate in _entity_rates(values).items()}
         elif name == "leaks":
             summary["rare_words"] = rate(sum(values), len(values))
+        elif name == "bleu4":
+            summary[name] = of_sums([numpy.sum(own, 0) for own in groups if own], corpus_bleu)
         else:
-            summary[name] = mean(values, *_RANGES[name])
+            summary[name] = mean([fmean(own) for own in groups if own], *_RANGES.get(name, (0.0, 1.0)))
     return summary
+
+
+def by_pair(measures: Sequence[Measures], name: str, outputs: int) -> list[list[Any]]:
+    return [[each[name] for each in own if name in each] for own in minibatch(measures, outputs)]
 
 
 def _entity_rates(counts: Sequence[Counts]) -> dict[str, Estimate]:

@@ -60,7 +60,7 @@ class QuestionGenerator(Pipe):
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         parts = {"generator": self.settings.generator, "reader": self.settings.reader}
-        if not (self.settings.verify and self.settings.generator.takes_answer):
+        if not self.settings.uses_reader:
             del parts["reader"]
         save_parts(Path(path), parts)
 

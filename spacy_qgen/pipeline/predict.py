@@ -1,18 +1,20 @@
-"""One question for each test pair: as the pipeline asks it, or as the paper picks it from five beams."""
+"""The questions for each test pair: as the pipeline asks them, or as the generator drafts them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from spacy.language import Language
 from spacy.util import minibatch
 
-from ..asking.attempts import Attempt, Slot
+from ..asking.attempts import DRAFTS, Attempt, Slot
 from ..asking.passages import Outline
 from ..errors import QGenError
 from ..protocols import Target
 from ..question import Rejection
 from ..training.corpus import doc_of
 from ..training.pairs import Pair
+from ..training.predictions import padded
 from .component import component_of
 
 _BATCH = 64
@@ -23,17 +25,21 @@ class Beam(NamedTuple):
     is_consistent: bool  # the guard passes it
 
 
-def first_questions(nlp: Language, pairs: Sequence[Pair]) -> Iterator[str | None]:
-    takes_answer = component_of(nlp).settings.generator.takes_answer
-    for doc in nlp.pipe((doc_of(nlp, pair, takes_answer) for pair in pairs), batch_size=_BATCH):
-        yield next((question.text for question in doc._.questions), None)
+def questions(nlp: Language, pairs: Sequence[Pair]) -> Iterator[list[str]]:
+    settings = component_of(nlp).settings
+    docs = (doc_of(nlp, pair, settings.generator.takes_answer, settings.is_deep) for pair in pairs)
+    for doc in nlp.pipe(docs, batch_size=_BATCH):
+        yield [question.text for question in doc._.questions]
 
 
-def beams(nlp: Language, pairs: Sequence[Pair]) -> Iterator[list[Beam]]:
-    """The generator's drafts for each whole passage, restored, and the likeliest first."""
+def beams(nlp: Language, pairs: Sequence[Pair], outputs: int = 1) -> Iterator[list[Beam]]:
+    """The generator's drafts for each whole passage, restored, and the likeliest first.
+
+    A deep generator samples, so it is asked for just `outputs`: more would make a choice of the first few.
+    """
     qgen = component_of(nlp)
     generator = qgen.settings.generator
-    if generator.takes_answer and (lacking := next((pair for pair in pairs if not pair.answer), None)):
+    if generator.takes_answer and (lacking := next((pair for pair in pairs if not pair.answer_text), None)):
         raise QGenError(
             f"The generator takes an answer, and the pair {lacking.id} has none: use --decoding pipeline, "
             "which chooses one."
@@ -45,10 +51,13 @@ def beams(nlp: Language, pairs: Sequence[Pair]) -> Iterator[list[Beam]]:
         for pair, doc in batch:
             answer = pair.answer if generator.takes_answer else None
             start, end = answer or (0, len(pair.text))
-            slot = Slot(Target(start, end, 1.0), pair.text[start:end] if answer else None)
+            text = pair.answer_text if generator.takes_answer else None
+            slot = Slot(Target(start, end, 1.0), text, is_free=not answer)
             passage = Outline(doc).around(0, len(pair.text))
             attempts.append(Attempt(slot, passage, qgen.mentions(doc), qgen.settings, ""))
-        drafts = generator.generate([attempt.request for attempt in attempts], qgen.settings.device)
+        count = outputs if qgen.settings.is_deep else max(outputs, DRAFTS)
+        requests = [replace(attempt.request, drafts=count) for attempt in attempts]
+        drafts = generator.generate(requests, qgen.settings.device)
         for attempt, own in zip(attempts, drafts, strict=True):
             restored = sorted(attempt.restore(own), key=lambda draft: -draft.score)
             yield [
@@ -58,8 +67,8 @@ def beams(nlp: Language, pairs: Sequence[Pair]) -> Iterator[list[Beam]]:
             ]
 
 
-def top_beams(found: Sequence[Sequence[Beam]]) -> list[str | None]:
-    return [own[0].text if own else None for own in found]
+def top_beams(found: Sequence[Sequence[Beam]], outputs: int = 1) -> list[str | None]:
+    return [text for own in found for text in padded([beam.text for beam in own], outputs)]
 
 
 def multi_generation(

@@ -6,7 +6,7 @@ from spacy.language import Language
 
 from ..asking.settings import Settings
 from ..errors import QGenError
-from ..protocols import DraftRanker, Generator, Reader, TargetRanker
+from ..protocols import DraftRanker, Generator, Reader, TargetRanker, kind_of
 from ..runtime.checkpoints import GENERATOR
 from ..runtime.process import check_device
 from ..training.learner import Learner
@@ -15,7 +15,7 @@ from .registry import make_seq2seq
 from .trainable import TrainableQuestionGenerator
 from .witness import names_in
 
-KINDS = ("short",)
+KINDS = ("short", "deep")
 
 
 @Language.factory(
@@ -64,6 +64,7 @@ def make_qgen(
     if template is not None and not isinstance(model, str):
         raise QGenError("template goes with a model's name or folder. A generator's block takes its own.")
     generator = make_seq2seq(model, template) if isinstance(model, str) else model
+    _check_kinds(kinds, kind_of(generator))
     witness = partial(names_in, nlp)
     settings = Settings(
         generator,
@@ -81,3 +82,13 @@ def make_qgen(
     if isinstance(generator, Learner):
         return TrainableQuestionGenerator(nlp, name, settings, scorer, generator)
     return QuestionGenerator(nlp, name, settings, scorer)
+
+
+def _check_kinds(kinds: list[str], own: str) -> None:
+    if own == "short" and "deep" in kinds:
+        raise QGenError(
+            "The kind 'deep' needs a trained commonsense pipeline: make one with "
+            "`python -m spacy project run commonsense`, and load it or name it with --pipeline."
+        )
+    if set(kinds) != {own}:
+        raise QGenError(f"This generator asks only {own} questions: set kind to {own!r}.")

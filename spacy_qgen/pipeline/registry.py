@@ -1,6 +1,7 @@
 """The parts that a config can name. Each imports its code only when it is used."""
 
 from collections.abc import Callable, Iterable
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from thinc.api import Model
 
 from ..asking.drafts import rank_drafts
 from ..asking.targets import rank_targets
+from ..commonsense.design import Design
 from ..delex.strategies import get_strategy
 from ..protocols import DraftRanker, Generator, Reader, Strategy, TargetRanker
 from ..runtime.checkpoints import GENERATOR, LANGUAGE_MODEL, READER
@@ -64,6 +66,17 @@ def make_trainable_seq2seq(
     return TrainableSeq2Seq(model, strategy, takes_answer, template, language, device, seed)
 
 
+def make_commonsense(**settings: Any) -> Generator:
+    from ..training.commonsense import TrainableCommonsense
+
+    return TrainableCommonsense(Design(**settings))
+
+
+# So that spaCy checks a config against the fields of `Design`, and saves their defaults with a pipeline.
+make_commonsense.__signature__ = signature(Design).replace(return_annotation=Generator)  # type: ignore[attr-defined]
+registry.misc.register("spacy-qgen.Commonsense.v1", func=make_commonsense)
+
+
 @registry.architectures("spacy-qgen.Seq2SeqModel.v1")
 def make_seq2seq_model(name: str = GENERATOR) -> Model[Any, Any]:
     from ..generators.wrapped import build_model
@@ -108,10 +121,12 @@ def make_strategy(name: str) -> Strategy:
 
 
 @registry.readers("spacy-qgen.Corpus.v1")
-def make_corpus(path: Path, answers: bool = False, limit: int = 0) -> Callable[[Language], Iterable[Example]]:
+def make_corpus(
+    path: Path, answers: bool = False, limit: int = 0, free_answers: bool = False, fraction: float = 1.0
+) -> Callable[[Language], Iterable[Example]]:
     from ..training.corpus import Corpus
 
-    return Corpus(Path(path), answers, limit)
+    return Corpus(Path(path), answers, limit, free_answers, fraction)
 
 
 @registry.scorers("spacy-qgen.Scorer.v1")

@@ -1,5 +1,6 @@
 """Finding a checkpoint by folder or Hub name, with one-line announcements and errors."""
 
+import hashlib
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +15,8 @@ NER = "dslim/distilbert-NER"
 SECOND_NER = "dslim/bert-base-NER"
 LANGUAGE_MODEL = "openai-community/gpt2"
 EMBEDDER = "sentence-transformers/all-mpnet-base-v2"
+ENCODER = "FacebookAI/roberta-base"
+QA_MODEL = "google/flan-t5-small"
 
 logger = logging.getLogger("spacy_qgen")
 
@@ -24,6 +27,8 @@ _SIZES = {
     SECOND_NER: "430 MB",
     LANGUAGE_MODEL: "550 MB",
     EMBEDDER: "440 MB",
+    ENCODER: "500 MB",
+    QA_MODEL: "310 MB",
 }
 _SMALL_FILES = ["*.json", "*.txt", "*.model"]
 # Repositories hold the same weights in several formats, and one is enough.
@@ -42,6 +47,15 @@ def find_checkpoint(name: str) -> Path:
             if any((folder := _snapshot(name, weights, local=True)).glob(weights)):
                 return folder
     return _download(name)
+
+
+def fingerprint(folder: Path, layout: int) -> str:
+    """Changes when a checkpoint is trained further in place, without reading its weights."""
+    model_files = (
+        file for file in folder.iterdir() if file.suffix in (".json", ".safetensors", ".bin", ".model")
+    )
+    files = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in model_files)
+    return hashlib.sha256(repr((layout, str(folder), files)).encode()).hexdigest()[:16]
 
 
 def _snapshot(name: str, weights: str, local: bool) -> Path:

@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..errors import QGenError
 from ..extensions import store, stored
 from .pairs import Pair, read_pairs
 
@@ -18,18 +19,30 @@ class Corpus:
     path: Path
     answers: bool
     limit: int
+    free_answers: bool = False
+    fraction: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not 0 < self.fraction <= 1:
+            raise QGenError(f"A corpus's fraction must be above 0 and at most 1, not {self.fraction}.")
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
-        for pair in islice(read_pairs(self.path), self.limit or None):
-            doc = doc_of(nlp, pair, self.answers)
+        # Evenly through the file, so that an eighth is part of a half.
+        pairs = (
+            pair
+            for place, pair in enumerate(read_pairs(self.path))
+            if place * self.fraction % 1 < self.fraction
+        )
+        for pair in islice(pairs, self.limit or None):
+            doc = doc_of(nlp, pair, self.answers, self.free_answers)
             store(doc, "pair", pair.to_dict())
             yield Example(doc, doc)  # spaCy annotates a copy, and one Doc takes half the memory of two
 
 
-def doc_of(nlp: Language, pair: Pair, with_answer: bool) -> Doc:
+def doc_of(nlp: Language, pair: Pair, with_answer: bool, may_be_free: bool) -> Doc:
     doc = nlp.make_doc(pair.text)
-    if with_answer and pair.answer:
-        doc._.qgen_answers = [{"text": pair.text[slice(*pair.answer)], "start": pair.answer[0]}]
+    if with_answer and (pair.answer or may_be_free):
+        doc._.qgen_answers = pair.answers
     return doc
 
 

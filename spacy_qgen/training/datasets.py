@@ -1,19 +1,16 @@
 """Readers for public data sets, with the filters of "Open-World Factually Consistent Question Generation"."""
 
-import csv
-import gzip
-import json
-import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ..errors import QGenError, first_line
 from ..formats.sources import read_rows
-from .pairs import PASSAGE_COLUMNS, Dropped, Pair, pair_of
+from .commonsense_sets import atomic, cosmos_qa, mcscript
+from .pairs import PASSAGE_COLUMNS, Dropped, Items, Pair, pair_of
+from .records import DAMAGE, read_records
 
-Items = Iterator[Pair | Dropped]
 _ELI5_WORDS = 50
 _MS_MARCO_WORDS = 40
 _TABLE_TAGS = ("<table", "<tr", "<td", "<th")
@@ -25,11 +22,11 @@ def read_dataset(name: str, path: Path, needs_question_mark: bool = True) -> Ite
         yield from _users_pairs(path)
         return
     try:
-        for number, record in enumerate(_records(path), 1):
+        for number, record in enumerate(read_records(path), 1):
             yield from READERS[name](record, f"{path.name}:{number}", needs_question_mark)
     except (LookupError, TypeError, AttributeError) as error:
         raise QGenError(f"{path} is not laid out as {name} is ({error!r}).") from error
-    except (ValueError, EOFError, gzip.BadGzipFile, zipfile.BadZipFile, csv.Error) as error:
+    except DAMAGE as error:
         raise QGenError(f"Cannot read {path} as {name}: {first_line(error)}") from error
 
 
@@ -39,25 +36,6 @@ def _users_pairs(path: Path) -> Items:
             yield pair_of(row)
         except QGenError as error:
             yield Dropped("faulty row", str(error))
-
-
-def _records(path: Path) -> Iterator[Any]:
-    """The records of a CSV, JSON or JSONL file, gzipped or not, or the test set in SciQ's archive."""
-    if path.suffix == ".zip":
-        yield from json.loads(zipfile.Path(path, "SciQ dataset-2 3/test.json").read_bytes())
-        return
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig", newline="") as file:
-        if ".csv" in path.suffixes:
-            yield from csv.DictReader(file)
-            return
-        # Line by line where that works, since a shard of Natural Questions unpacks to gigabytes.
-        try:
-            values = [json.loads(file.readline())]
-        except ValueError:
-            file.seek(0)
-            values = [json.load(file)]
-        yield from values[0] if isinstance(values[0], list) else values
-        yield from (json.loads(line) for line in file if line.strip())
 
 
 def _eli5(record: Any, where: str, needs_question_mark: bool) -> Items:
@@ -146,9 +124,12 @@ def _squad(record: Any, where: str, needs_question_mark: bool) -> Items:
 
 
 READERS: dict[str, Callable[[Any, str, bool], Items]] = {
+    "atomic": atomic,
+    "cosmos_qa": cosmos_qa,
     "eli5": _eli5,
     "eli5_economics": partial(_eli5_domain, "economics"),
     "eli5_law": partial(_eli5_domain, "law"),
+    "mcscript": mcscript,
     "ms_marco": _ms_marco,
     "natural_questions": _natural_questions,
     "sciq": _sciq,

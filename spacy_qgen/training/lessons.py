@@ -7,7 +7,7 @@ from ..delex.standins import StandIns
 from ..delex.strategies import delexicalize_pair, get_strategy, mentions_of
 from ..delex.table import Table
 from ..edits import Edited
-from ..protocols import Generator, Request
+from ..protocols import Generator, Request, kind_of
 from ..question import Entity
 from .pairs import Pair
 
@@ -26,15 +26,18 @@ def lesson(pair: Pair, generator: Generator, seed: int) -> tuple[Request, str]:
     passage, question = delexicalize_pair(
         strategy, pair.text, pair.entities, pair.question, pair.question_entities, rng, generator.rare_words
     )
-    # Spelled as one text, so that "Łódź" has the same stand-in on both sides.
-    both = f"{passage}\n{question}"
-    spelled = Edited(both, StandIns(both, generator.spells).for_unspellable(0, len(both)))
+    # Spelled as one text, so that "Łódź" has the same stand-in in each part.
+    free_answer = pair.free_answer if kind_of(generator) == "deep" else None
+    whole = "\n".join([passage, question, free_answer] if free_answer else [passage, question])
+    spelled = Edited(whole, StandIns(whole, generator.spells).for_unspellable(0, len(whole)))
     _, end = spelled.forward(0, len(passage))
+    _, last = spelled.forward(0, len(passage) + 1 + len(question))
     answer = None
     if pair.answer and generator.takes_answer:
         masked = Edited(pair.text, Table(pair.text, mentions_of(pair.entities, strategy)).edits)
         answer = spelled.forward(*masked.forward(*pair.answer))
-    return Request(spelled.text[:end], answer), spelled.text[end + 1 :]
+    request = Request(spelled.text[:end], answer, free_answer=spelled.text[last + 1 :] or None)
+    return request, spelled.text[end + 1 : last]
 
 
 def placeholders(strategy: str, pairs: Sequence[Pair]) -> list[str]:

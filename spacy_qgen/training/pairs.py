@@ -25,16 +25,28 @@ class Pair:
     answer: tuple[int, int] | None = None  # in `text`
     entities: tuple[Entity, ...] = ()
     question_entities: tuple[Entity, ...] = ()
+    free_answer: str | None = None  # where the answer is no span of `text`
+    wrong_answers: tuple[str, ...] = ()
+
+    @property
+    def answer_text(self) -> str | None:
+        return self.text[slice(*self.answer)] if self.answer else self.free_answer
+
+    @property
+    def answers(self) -> list[dict[str, Any]]:
+        """As `doc._.qgen_answers` takes them."""
+        start = {"start": self.answer[0]} if self.answer else {}
+        return [{"text": self.answer_text, **start}] if self.answer_text else []
 
     def to_dict(self) -> dict[str, Any]:
         """A row that `qgen generate` reads too."""
-        spans = [self.answer] if self.answer else []
         return {
             "format": FORMAT,
             "id": self.id,
             "text": self.text,
             "question": self.question,
-            "answers": [{"text": self.text[start:end], "start": start} for start, end in spans],
+            "answers": self.answers,
+            **({"wrong_answers": list(self.wrong_answers)} if self.wrong_answers else {}),
             "entities": [[each.start, each.end, each.label] for each in self.entities],
             "question_entities": [[each.start, each.end, each.label] for each in self.question_entities],
         }
@@ -42,9 +54,12 @@ class Pair:
     @classmethod
     def from_dict(cls, row: Mapping[str, Any]) -> "Pair":
         text, question = row["text"], row["question"]
-        spans = ((answer["start"], answer["start"] + len(answer["text"])) for answer in row["answers"])
+        spans = ((a["start"], a["start"] + len(a["text"])) for a in row["answers"] if "start" in a)
+        free = next((answer["text"] for answer in row["answers"] if "start" not in answer), None)
         entities = _entities(text, row["entities"]), _entities(question, row["question_entities"])
-        return cls(row["id"], text, question, next(spans, None), *entities)
+        return cls(
+            row["id"], text, question, next(spans, None), *entities, free, tuple(row.get("wrong_answers", ()))
+        )
 
 
 class Dropped(NamedTuple):
@@ -54,12 +69,15 @@ class Dropped(NamedTuple):
     where: str
 
 
+Items = Iterator[Pair | Dropped]
+
+
 def _entities(text: str, spans: Iterable[tuple[int, int, str]]) -> tuple[Entity, ...]:
     return tuple(Entity(text[start:end], label, start, end) for start, end, label in spans)
 
 
 def pair_of(row: Row) -> Pair:
-    """The pair in a row of a user's file. It has the first of the row's answers that stands in the text."""
+    """The pair in a row of a user's file, with the first answer that the text has, or else the first."""
     fields = row.fields
     text = next((fields[name] for name in PASSAGE_COLUMNS if name in fields), None)
     answers = _listed(fields.get("answers", fields.get("answer")))
@@ -74,7 +92,17 @@ def pair_of(row: Row) -> Pair:
         for answer in document.answers
         if answer["start"] is not None and answer["end"] is not None
     )
-    return Pair(str(document.id), document.text, question, next(spans, None))
+    span = next(spans, None)
+    free = None if span else next(filter(None, (answer["text"].strip() for answer in document.answers)), None)
+    return Pair(str(document.id), document.text, question, span, (), (), free, _wrong_answers(row))
+
+
+def _wrong_answers(row: Row) -> tuple[str, ...]:
+    given = row.fields.get("wrong_answers") or []
+    texts = given if isinstance(given, list) else [given]
+    if not all(isinstance(text, str | int | float) for text in texts):
+        raise QGenError(row.error(f'"wrong_answers" must be a list of strings, not {given!r:.40}.'))
+    return tuple(map(str, texts))
 
 
 def _listed(answers: Any) -> Any:

@@ -59,12 +59,13 @@ class Preparation:
             )
 
     def _shorten(self, pair: Pair) -> Pair:
-        """To whole sentences: those around the answer, or else the first."""
+        """To whole sentences: those around the answer or closest to it, or else the first."""
         if len(pair.text) <= self._max_chars:
             return pair
         self.shortened += 1
         outline = Outline(self._nlp.tokenizer(pair.text))
-        passage = outline.around(*(pair.answer or (0, 1)), self._max_chars)
+        centre = pair.answer or (outline.closest(pair.free_answer) if pair.free_answer else (0, 1))
+        passage = outline.around(*centre, self._max_chars)
         return replace(pair, text=passage.line.text, answer=pair.answer and passage.on_line(*pair.answer))
 
     def _drop(self, reason: str, where: str) -> None:
@@ -79,4 +80,5 @@ def _on_one_line(pair: Pair) -> Pair:
         text, (Edit(*gap.span(), " " * (gap.start() > 0 and gap.end() < len(text))) for gap in gaps)
     )
     answer = pair.answer and line.forward(*pair.answer)
-    return replace(pair, text=line.text, question=" ".join(pair.question.split()), answer=answer)
+    question, free_answer = (" ".join(each.split()) for each in (pair.question, pair.free_answer or ""))
+    return replace(pair, text=line.text, question=question, answer=answer, free_answer=free_answer or None)

@@ -1,0 +1,135 @@
+"""The pretrained decoder under a steering: a seq2seq model that also sees the passage, or GPT-2."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch.nn.utils.rnn import pad_sequence
+from transformers import (
+    AutoConfig,
+    AutoModelForCausalLM,
+    AutoModelForSeq2SeqLM,
+    AutoTokenizer,
+    DynamicCache,
+    EncoderDecoderCache,
+)
+
+from ..generators.seq2seq import MAX_DRAFT_TOKENS, Traits
+from ..runtime.checkpoints import find_checkpoint, load_weights, loading
+from .steering import Shape, Steering
+
+Memory = Sequence[torch.Tensor]  # the encoder's states for each row; empty for GPT-2
+Written = tuple[
+    list[int], float
+]  # the tokens, which end with the end token if they are whole, and their score
+
+
+class Decoder:
+    def __init__(self, name: str) -> None:
+        folder = find_checkpoint(name)
+        with loading(name):
+            config = AutoConfig.from_pretrained(folder)
+            self.sees_passage: bool = config.is_encoder_decoder
+            if not self.sees_passage and config.model_type != "gpt2":
+                raise ValueError("it is neither GPT-2 nor a sequence-to-sequence model, such as T5 or BART.")
+            model_class = AutoModelForSeq2SeqLM if self.sees_passage else AutoModelForCausalLM
+            self.model = load_weights(model_class, folder, "generation").float().eval().requires_grad_(False)
+            self.tokenizer: Any = AutoTokenizer.from_pretrained(folder)
+        traits, generation = Traits.of(self.model), self.model.generation_config
+        self.max_prompt_tokens = traits.max_prompt_tokens
+        self.shape = _shape_of(config)
+        self.end: int = self.tokenizer.eos_token_id
+        start = generation.decoder_start_token_id if self.sees_passage else self.tokenizer.bos_token_id
+        self._start = [start] if traits.forced_start is None else [start, traits.forced_start]
+
+    def thaw(self) -> torch.nn.ParameterList:
+        """Let the decoder's own weights be trained, and return them. What an encoder uses stays frozen."""
+        frozen = set(self.model.get_encoder().parameters()) if self.sees_passage else set()
+        return torch.nn.ParameterList(p.requires_grad_() for p in self.model.parameters() if p not in frozen)
+
+    @torch.no_grad()
+    def read(self, prompts: list[str]) -> list[torch.Tensor]:
+        """The frozen encoder's states. No gradient passes through it, so they can be cached."""
+        options = {"padding": True, "truncation": True, "max_length": self.max_prompt_tokens}
+        batch = self.tokenizer(prompts, return_tensors="pt", **options).to(self.model.device)
+        states = self.model.get_encoder()(batch.input_ids, batch.attention_mask).last_hidden_state
+        return [own[mask.bool()] for own, mask in zip(states, batch.attention_mask, strict=True)]
+
+    def encode(self, text: str) -> list[int]:
+        return self.tokenizer.encode(text, add_special_tokens=False, verbose=False)
+
+    def decode(self, ids: Sequence[int]) -> str:
+        return self.tokenizer.decode(
+            [i for i in ids if i != self.end], clean_up_tokenization_spaces=False
+        ).strip()
+
+    def losses(self, steering: Steering, memory: Memory, targets: Sequence[list[int]]) -> torch.Tensor:
+        """The negative log-likelihood of each row's tokens."""
+        labels = pad_sequence([torch.tensor(own) for own in targets], True, -100).to(self.model.device)
+        start = labels.new_tensor(self._start).expand(len(labels), -1)
+        ids = torch.cat([start, labels[:, :-1].clamp(0)], 1)
+        logits = self._run(ids, steering, self._state(steering, memory))[:, -labels.shape[1] :]
+        losses = torch.nn.functional.cross_entropy(logits.flatten(0, 1), labels.flatten(), reduction="none")
+        return losses.view_as(labels).sum(1)
+
+    @torch.no_grad()
+    def write(
+        self,
+        steering: Steering,
+        memory: Memory,
+        opening: list[int],
+        temperature: float,
+        chances: torch.Tensor,
+    ) -> list[Written]:
+        """Greedily at temperature 0. `chances` has a uniform number for each row and token, to sample by."""
+        state, device = self._state(steering, memory), self.model.device
+        ids = torch.tensor([[*self._start, *opening]] * len(chances), device=device)
+        rows, sums = [list(opening) for _ in chances], [0.0] * len(chances)
+        unfinished = set(range(len(chances)))
+        for chance in chances.T.to(device)[: MAX_DRAFT_TOKENS - len(opening)]:
+            logits = self._run(ids, steering, state)[:, -1]
+            if temperature:
+                passed = (logits / temperature).softmax(1).cumsum(1)
+                ids = (passed < chance[:, None] * passed[:, -1:]).sum(1, keepdim=True)
+            else:
+                ids = logits.argmax(1, keepdim=True)
+            tokens, scores = ids[:, 0].tolist(), logits.log_softmax(1).gather(1, ids)[:, 0].tolist()
+            for row in unfinished:
+                rows[row].append(tokens[row])
+                sums[row] += scores[row]
+            if not (unfinished := {row for row in unfinished if tokens[row] != self.end}):
+                break
+        return [(own, total / max(len(own) - len(opening), 1)) for own, total in zip(rows, sums, strict=True)]
+
+    def _state(self, steering: Steering, memory: Memory) -> dict[str, Any]:
+        """The model's arguments besides the tokens. The prefix stands where earlier tokens would."""
+        past = DynamicCache()
+        for layer, (keys, values) in enumerate(() if steering.prefix is None else steering.prefix):
+            past.update(keys, values, layer)
+        if not self.sees_passage:
+            return {"cache": past}
+        states = pad_sequence(list(memory), batch_first=True).to(self.model.device)
+        mask = torch.arange(states.shape[1]) < torch.tensor([len(own) for own in memory])[:, None]
+        return {
+            "cache": EncoderDecoderCache(past, DynamicCache()),
+            "encoder_outputs": (states,),
+            "attention_mask": mask.to(states.device),
+        }
+
+    def _run(self, ids: torch.Tensor, steering: Steering, state: dict[str, Any]) -> torch.Tensor:
+        side = "decoder_" if self.sees_passage else ""
+        inputs = {f"{side}input_ids": ids}
+        if steering.shift is not None:
+            inputs = {
+                f"{side}inputs_embeds": self.model.get_input_embeddings()(ids) + steering.shift[:, None]
+            }
+        with torch.autocast("cuda", torch.bfloat16, enabled=ids.is_cuda):
+            return self.model(**inputs, **state, use_cache=True).logits.float()
+
+
+def _shape_of(config: Any) -> Shape:
+    if hasattr(config, "d_kv"):  # T5
+        return Shape(config.num_decoder_layers, config.num_heads, config.d_kv, config.d_model)
+    layers = config.decoder_layers if config.is_encoder_decoder else config.n_layer
+    heads = config.decoder_attention_heads if config.is_encoder_decoder else config.n_head
+    return Shape(layers, heads, config.hidden_size // heads, config.hidden_size)

@@ -1,0 +1,109 @@
+"""The two latent factors: how to ask (z_e), and what to ask (z_u)."""
+
+import math
+import warnings
+from typing import NamedTuple
+
+import torch
+from scipy.cluster.vq import kmeans2
+from torch import nn
+
+from .constraints import gaussian_kl
+from .design import Design
+
+_KEY_SIZE = 64
+
+
+class Posterior(NamedTuple):
+    latent: torch.Tensor  # a sample in training, and else the mean
+    kl: torch.Tensor
+
+
+def _unit(means: torch.Tensor) -> torch.Tensor:
+    """A learned prior could spread its means without limit, and its KL term would then bound nothing."""
+    return nn.functional.normalize(means, dim=-1) * math.sqrt(means.shape[-1])
+
+
+def _draw(mean: torch.Tensor, log_variance: torch.Tensor, is_training: bool) -> torch.Tensor:
+    return mean + torch.randn_like(mean) * (log_variance / 2).exp() if is_training else mean
+
+
+class Expression(nn.Module):
+    """Its prior is N(W_y Φ(y), λ I), or without disentangling the standard normal."""
+
+    means: torch.Tensor
+    keys: torch.Tensor
+    axes: torch.Tensor
+
+    def __init__(self, size: int, design: Design) -> None:
+        super().__init__()
+        self._design = design
+        self._variance = design.variance if design.disentangle else 1.0
+        self.prior = nn.Linear(size, design.expression_size, bias=False)
+        self.posterior = nn.Sequential(
+            nn.Linear(size, design.width), nn.ReLU(), nn.Linear(design.width, 2 * design.expression_size)
+        )
+        # For each training question: its prior mean, and its answer on the answers' principal axes.
+        self.register_buffer("means", torch.zeros(0, design.expression_size))
+        self.register_buffer("keys", torch.zeros(0, 0))
+        self.register_buffer("axes", torch.zeros(0, 0))
+
+    def forward(self, questions: torch.Tensor) -> Posterior:
+        prior = self._prior_mean(questions)
+        shift, log_ratio = self.posterior(questions).chunk(2, 1)
+        mean, log_variance = prior + shift, log_ratio + math.log(self._variance)
+        kl = gaussian_kl(mean, log_variance, prior, self._variance)
+        return Posterior(_draw(mean, log_variance, self.training), kl)
+
+    def fit(self, answers: torch.Tensor) -> None:
+        self.axes = torch.linalg.svd(answers, full_matrices=False).Vh[:_KEY_SIZE].T.contiguous()
+        self.keys = nn.functional.normalize(answers @ self.axes)
+
+    @torch.no_grad()
+    def remember(self, questions: torch.Tensor) -> None:
+        self.means = self._prior_mean(questions)
+
+    def sample(self, answer: torch.Tensor, count: int, random: torch.Generator | None) -> torch.Tensor:
+        """Around the means of training questions: of any, or of those with the answers most like this one."""
+        pool = min(self._design.neighbours or len(self.means), len(self.means))
+        places = torch.randint(pool, (count,), generator=random).to(answer.device)
+        if self._design.neighbours:
+            places = (self.keys @ (answer @ self.axes)).topk(pool).indices[places]
+        noise = torch.randn(count, self.means.shape[1], generator=random).to(answer.device)
+        return self.means[places] + noise * math.sqrt(self._variance)
+
+    def _prior_mean(self, questions: torch.Tensor) -> torch.Tensor:
+        if not self._design.disentangle:
+            return questions.new_zeros(len(questions), self._design.expression_size)
+        return _unit(self.prior(questions))
+
+
+class Content(nn.Module):
+    """Its prior is a mixture of N(W_t t_k, λ I) over k-means prototypes, or else the standard normal."""
+
+    prototypes: torch.Tensor
+
+    def __init__(self, size: int, design: Design) -> None:
+        super().__init__()
+        self._design = design
+        self.prior = nn.Linear(size, design.content_size, bias=False)
+        self.posterior = nn.Linear(design.width, 2 * design.content_size)
+        self.register_buffer("prototypes", torch.zeros(0, size))
+
+    def forward(self, fused: torch.Tensor) -> Posterior:
+        mean, log_variance = self.posterior(fused).chunk(2, 1)
+        latent = _draw(mean, log_variance, self.training)
+        if not self._design.disentangle:
+            return Posterior(latent, gaussian_kl(mean, log_variance, 0.0, 1.0))
+        centres = _unit(self.prior(self.prototypes))
+        log_shares = (-(latent[:, None] - centres).norm(dim=-1)).log_softmax(1)  # the paper's τ is 1
+        kl = gaussian_kl(mean[:, None], log_variance[:, None], centres, self._design.variance)
+        # The choice of a component has a KL term of its own, to the uniform choice.
+        return Posterior(latent, (log_shares.exp() * (kl + log_shares + math.log(len(centres)))).sum(1))
+
+    def fit(self, contexts: torch.Tensor) -> None:
+        """The clusters are of the frozen e_ac, since u moves as it is trained."""
+        count = min(self._design.prototypes, len(contexts.unique(dim=0)))
+        with warnings.catch_warnings(action="ignore"):  # a cluster that empties keeps its centre
+            centres, _ = kmeans2(contexts.cpu().numpy(), count, 20, minit="++", rng=self._design.seed)
+        self.prototypes = torch.from_numpy(centres).to(contexts)

@@ -1,0 +1,71 @@
+import pytest
+import torch
+from support import TEXT
+from tiny import save_base
+from transformers import AutoModel, AutoTokenizer
+
+from spacy_qgen import QGenError, Request
+from spacy_qgen.commonsense.cache import Cache
+from spacy_qgen.commonsense.decoder import Decoder
+from spacy_qgen.commonsense.encoder import Encoder
+from spacy_qgen.commonsense.steering import Prefix, Shift, Steering
+
+PROMPTS = ["The old ferry sank in 1931. A storm had torn it loose.", "A dam."]
+
+
+@pytest.fixture(scope="module", params=["t5", "bart", "pegasus", "gpt2"])
+def decoder(request, tmp_path_factory):
+    return Decoder(str(save_base(request.param, [TEXT], tmp_path_factory.mktemp(request.param))))
+
+
+def memory_of(decoder):
+    return decoder.read(PROMPTS) if decoder.sees_passage else []
+
+
+def test_unsteered_losses_are_the_model_s_own(decoder):
+    targets = [[*decoder.encode(text), decoder.end] for text in ("Why?", "Who built the dam?")]
+    expected = []
+    for prompt, target in zip(PROMPTS, targets, strict=True):
+        ids = torch.tensor([[*decoder._start, *target]])
+        if decoder.sees_passage:
+            source = decoder.tokenizer(prompt, return_tensors="pt").input_ids
+            logits = decoder.model(source, decoder_input_ids=ids).logits
+        else:
+            logits = decoder.model(ids).logits
+        expected.append(-logits[0, -len(target) - 1 : -1].log_softmax(1)[range(len(target)), target].sum())
+    for steering in (Steering(), Shift(2, decoder.shape)(torch.ones(2, 2))):
+        assert torch.allclose(
+            decoder.losses(steering, memory_of(decoder), targets), torch.stack(expected), atol=1e-3
+        )
+
+
+def test_writing_under_a_prefix_scores_as_training_does(decoder):
+    prefix = Prefix(2, 3, 8, decoder.shape)
+    torch.nn.init.normal_(prefix.output.weight)
+    steering, memory = prefix(torch.eye(2)), memory_of(decoder)
+    written = decoder.write(steering, memory, [], 1.0, torch.rand(2, 6))
+    ids = [own for own, _ in written]
+    losses = decoder.losses(steering, memory, ids)
+    assert losses.tolist() == pytest.approx([-score * len(own) for own, score in written], rel=1e-4)
+    assert not torch.allclose(losses, decoder.losses(prefix(-torch.eye(2)), memory, ids))
+    losses.sum().backward()
+    assert prefix.places.grad.any() and all(each.grad is None for each in decoder.model.parameters())
+
+
+def test_an_opening_is_kept(decoder):
+    opening = decoder.encode("Who")
+    written = decoder.write(Steering(), memory_of(decoder), opening, 0.0, torch.rand(2, 2))
+    assert all(own[: len(opening)] == opening and len(own) > len(opening) for own, _ in written)
+
+
+def test_the_encoder_s_means_are_those_of_transformers(tmp_path):
+    folder = save_base("roberta", [TEXT], tmp_path)
+    tokenizer, model = AutoTokenizer.from_pretrained(folder), AutoModel.from_pretrained(folder)
+    encoder = Encoder(str(folder), Cache())
+    found = encoder.contexts([Request(PROMPTS[0], free_answer="Wind"), Request("A dam.", (2, 5))], "cpu")
+    states = model(**tokenizer("A dam.</s> dam", return_tensors="pt")).last_hidden_state[0]
+    answer = len(tokenizer.encode(" dam", add_special_tokens=False)) + 1
+    assert torch.allclose(found[1], torch.cat([states.mean(0), states[-answer:].mean(0)]), atol=0.01)
+    assert encoder.words([], "cpu").shape == (0, 16)
+    with pytest.raises(QGenError, match="neither GPT-2 nor"):
+        Decoder(str(folder))
