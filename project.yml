@@ -12,7 +12,7 @@ vars:
   max_chars: 600  # of a training passage
   eli5_test_pairs: 610
   test_pairs: 150  # of each other test set
-  jobs: 2  # strategies that `compare` runs side by side on a CPU
+  jobs: 2  # runs of `compare` or `commonsense_study` that go side by side on a CPU
   name: "qgen_eli5"
   version: "0.1.0"
   commonsense_config: "configs/commonsense-cpu.cfg"
@@ -22,6 +22,7 @@ vars:
   commonsense_test_pairs: 300  # of each set
   comet_steps: 400  # of 48 ATOMIC triples
   atomic_pairs: 19200
+  ablation_steps: 200  # of each ablation, and of the full model beside them
 
 directories: ["packages"]
 
@@ -134,6 +135,7 @@ workflows:
   compare: ["assets", "prepare", "compare_runs", "compare_report"]
   smoke: ["smoke_prepare", "smoke_train", "smoke_evaluate", "smoke_package"]
   commonsense: ["commonsense_assets", "commonsense_prepare", "comet", "commonsense_train", "commonsense_evaluate"]
+  commonsense_study: ["commonsense_study_runs", "commonsense_study_report"]
   commonsense_smoke: ["commonsense_smoke_prepare", "commonsense_smoke_train", "commonsense_smoke_evaluate"]
 
 commands:
@@ -274,6 +276,21 @@ commands:
         --output training/commonsense/scores.json
     deps: ["training/commonsense/model-best", "corpus/commonsense"]
     outputs: ["training/commonsense/scores.json"]
+
+  - name: "commonsense_study_runs"
+    help: "After `commonsense`: train and score its baselines and ablations. Finished runs are not repeated"
+    script:
+      - >-
+        python -m scripts.study_runs ${vars.commonsense_config} --corpus ${vars.commonsense_corpus}
+        --ablation-steps ${vars.ablation_steps} --device ${vars.device} --jobs ${vars.jobs}
+    deps: ["${vars.commonsense_config}", "corpus/commonsense", "training/commonsense/model-best"]
+    no_skip: true
+
+  - name: "commonsense_study_report"
+    help: "Put the finished runs into tables"
+    script: ["python -m scripts.study_report"]
+    outputs: ["training/commonsense_study/results.md"]
+    no_skip: true
 
   - name: "commonsense_smoke_prepare"
     help: "Index and split the small samples in assets/"

@@ -3,10 +3,9 @@
 import csv
 import json
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from spacy_qgen.metrics.estimates import Estimate
 from spacy_qgen.metrics.listing import number
 from spacy_qgen.metrics.measures import Measures, summarize
 
@@ -27,6 +26,7 @@ from .compare_results import (
 )
 from .fetch_assets import SOURCES
 from .prepare_corpora import TEST_SETS
+from .tables import bounded, table
 
 Paper = Mapping[tuple[str, str, str], Mapping[str, str]]  # by set, system and decoding
 _SPANCOPY = [("spancopy", "top"), ("spancopy_global_relevance", "top")]
@@ -62,10 +62,6 @@ def label(system: System) -> str:
     return "untuned default" if name == UNTUNED else f"`{name}`" + " + multi" * (decoding == "multi")
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
-
-
 def result_rows(results: Results, paper: Paper) -> Iterator[list[str]]:
     for name, systems in results.items():
         size = len(next(iter(systems.values())))
@@ -89,7 +85,7 @@ def contrast_rows(results: Results) -> Iterator[list[str]]:
                 both = Contrast(systems[base], systems[system])
                 counts = map(both.counts, (has_wrong, has_second_wrong, has_wrong_or_leak, has_entity))
                 cells = [f"{a} to {b}, p {'< 0.001' if p < 0.001 else f'= {p:.3f}'}" for a, b, p in counts]
-                changes = map(_bounded, (both.change("rougeL"), both.f1_change()))
+                changes = map(bounded, (both.change("rougeL"), both.f1_change()))
                 yield [label(system), label(base), *cells, *changes]
 
 
@@ -107,13 +103,13 @@ def _our_cells(measures: Sequence[Measures]) -> list[str]:
     return [
         values("coverage"),
         values("rouge1", "rouge2"),
-        _bounded(summary["rougeL"]),
+        bounded(summary["rougeL"]),
         values("cosine"),
         values("perplexity"),
         values("p_ne"),
         counts("p_wne"),
-        _bounded(summary["p_wne"]),
-        _bounded(summary["p_wne_all"]),
+        bounded(summary["p_wne"]),
+        bounded(summary["p_wne_all"]),
         counts("second_p_wne"),
         str(summary["rare_words"]["count"]) if "rare_words" in summary else "",
         values("entity_precision", "entity_recall", "entity_f1"),
@@ -123,11 +119,6 @@ def _our_cells(measures: Sequence[Measures]) -> list[str]:
 def _their_cells(row: Mapping[str, str]) -> list[str]:
     figures = [float(row["rougeL"]), float(row["p_ne"]), float(row["p_wne"]), 100 * float(row["entity_f1"])]
     return [f"{figure:.1f}" for figure in figures]
-
-
-def _bounded(estimate: Estimate) -> str:
-    value, low, high = (number("", each) for each in (estimate["value"], estimate["low"], estimate["high"]))
-    return value if estimate["low"] is None else f"{value} ({low} to {high})"
 
 
 def report(results: Results, paper_file: Path, is_mirrored: bool) -> str:

@@ -96,9 +96,7 @@ def evaluate(
         if system and qae:
             say(f"Asking about the {len(lessons):,} pairs of {qae}")
             asked = system.predict(lessons, decodings)
-            exams = Exams(
-                lessons, {name: texts[::per_pair] for name, texts in asked.items()}, qae_model, device
-            )
+            exams = Exams(lessons, asked, qae_model, device)
             judge_names["qa"] = qae_model
         for place, (file, pairs) in enumerate(zip(files, sets, strict=True)):
             say(f"Evaluating on {file} ({len(pairs):,} pairs)")

@@ -22,7 +22,7 @@ def check_answers(file: Path, pairs: Sequence[Pair], needs_wrong: bool) -> None:
 
 
 class Exams:
-    """`pairs` are the training pairs, and `generated` holds each decoding's question for each of them."""
+    """`pairs` are the training pairs, and `generated` holds each decoding's outputs for them in turn."""
 
     def __init__(self, pairs: Sequence[Pair], generated: dict[str, Texts], model: str, device: str) -> None:
         def trained(source: str, texts: Texts) -> QAModel:
@@ -32,7 +32,9 @@ class Exams:
 
         self._untrained = QAModel(model, device)
         self._on_real = trained("real", [pair.question for pair in pairs])
-        self._on_generated = {name: trained("generated", texts) for name, texts in generated.items()}
+        self._on_generated = {
+            name: trained("generated", _one_each(texts, len(pairs))) for name, texts in generated.items()
+        }
 
     def score(self, pairs: Sequence[Pair], decoding: str, texts: Texts) -> dict[str, Estimate]:
         def on_real_questions(model: QAModel) -> Estimate:
@@ -48,6 +50,12 @@ class Exams:
             "qa_real": on_real_questions(self._on_real),
             "qa_untrained": on_real_questions(self._untrained),
         }
+
+
+def _one_each(texts: Texts, pairs: int) -> Texts:
+    """The first output of one pair and the second of the next: all ranks, at the real questions' number."""
+    found = [[text for text in own if text] for own in minibatch(texts, len(texts) // pairs)]
+    return [own[place % len(own)] if own else None for place, own in enumerate(found)]
 
 
 def _quiz(pair: Pair, question: str) -> Quiz:

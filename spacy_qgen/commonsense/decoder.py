@@ -14,14 +14,12 @@ from transformers import (
     EncoderDecoderCache,
 )
 
-from ..generators.seq2seq import MAX_DRAFT_TOKENS, Traits
+from ..generators.seq2seq import Traits
 from ..runtime.checkpoints import find_checkpoint, load_weights, loading
 from .steering import Shape, Steering
 
 Memory = Sequence[torch.Tensor]  # the encoder's states for each row; empty for GPT-2
-Written = tuple[
-    list[int], float
-]  # the tokens, which end with the end token if they are whole, and their score
+Written = tuple[list[int], float]  # the tokens, the end token too if it came, and their score
 
 
 class Decoder:
@@ -74,19 +72,15 @@ class Decoder:
 
     @torch.no_grad()
     def write(
-        self,
-        steering: Steering,
-        memory: Memory,
-        opening: list[int],
-        temperature: float,
-        chances: torch.Tensor,
+        self, steering: Steering, memory: Memory, temperature: float, chances: torch.Tensor
     ) -> list[Written]:
         """Greedily at temperature 0. `chances` has a uniform number for each row and token, to sample by."""
         state, device = self._state(steering, memory), self.model.device
-        ids = torch.tensor([[*self._start, *opening]] * len(chances), device=device)
-        rows, sums = [list(opening) for _ in chances], [0.0] * len(chances)
+        ids = torch.tensor([self._start] * len(chances), device=device)
+        rows: list[list[int]] = [[] for _ in chances]
+        sums = [0.0] * len(chances)
         unfinished = set(range(len(chances)))
-        for chance in chances.T.to(device)[: MAX_DRAFT_TOKENS - len(opening)]:
+        for chance in chances.T.to(device):
             logits = self._run(ids, steering, state)[:, -1]
             if temperature:
                 passed = (logits / temperature).softmax(1).cumsum(1)
@@ -99,7 +93,7 @@ class Decoder:
                 sums[row] += scores[row]
             if not (unfinished := {row for row in unfinished if tokens[row] != self.end}):
                 break
-        return [(own, total / max(len(own) - len(opening), 1)) for own, total in zip(rows, sums, strict=True)]
+        return [(own, total / len(own)) for own, total in zip(rows, sums, strict=True)]
 
     def _state(self, steering: Steering, memory: Memory) -> dict[str, Any]:
         """The model's arguments besides the tokens. The prefix stands where earlier tokens would."""

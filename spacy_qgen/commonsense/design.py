@@ -8,7 +8,7 @@ from ..runtime.process import check_device
 
 _POSITIVE = (
     "expression_size", "content_size", "prototypes", "variance", "prefix_length", "width",
-    "adversarial_every", "triples_per_hop", "hub_size",
+    "adversarial_every", "triples_per_hop", "hub_size", "tuning_rate",
 )  # fmt: skip
 _NOT_NEGATIVE = (
     "hops", "events", "neighbours", "temperature", "free_bits", "information_weight", "mmd_weight",
@@ -34,6 +34,7 @@ class Design:
     prefix: bool = True
     adversarial: bool = True
     latents: bool = True
+    tuning_rate: float = 0.1
     # The networks
     width: int = 256
     prefix_length: int = 8

@@ -23,8 +23,8 @@ class Encoder:
 
     def contexts(self, requests: Sequence[Request], device: str) -> torch.Tensor:
         """e_ac of "[CLS] passage [SEP] answer [SEP]": the mean of all tokens, and that of the answer's."""
-        separator = self._model.get(device).tokenizer.sep_token
-        return self._means([f"{each.passage}{separator} {each.answer_text}" for each in requests], device)
+        tokenizer = self._model.get(device).tokenizer
+        return self._means([_joined(each, tokenizer) for each in requests], device)
 
     def questions(self, texts: Sequence[str], device: str) -> torch.Tensor:
         """Φ(y): the mean of each text's tokens."""
@@ -82,3 +82,12 @@ class Encoder:
                 raise ValueError("it is not an encoder such as RoBERTa.")
         model.transformer.to(device)
         return model
+
+
+def _joined(request: Request, tokenizer: Any) -> str:
+    """A passage that is too long is cut here, since spacy-transformers would cut the answer."""
+    passage, ending = request.passage, f"{tokenizer.sep_token} {request.answer_text}"
+    room = max(tokenizer.model_max_length - len(tokenizer.encode(ending, verbose=False)), 0)
+    tokens = tokenizer(passage, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
+    end = tokens.offset_mapping[room][0] if len(tokens.input_ids) > room else len(passage)
+    return passage[:end].rstrip() + ending

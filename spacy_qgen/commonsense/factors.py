@@ -24,6 +24,10 @@ def _unit(means: torch.Tensor) -> torch.Tensor:
     return nn.functional.normalize(means, dim=-1) * math.sqrt(means.shape[-1])
 
 
+def _axes(rows: torch.Tensor, count: int) -> torch.Tensor:
+    return torch.linalg.svd(rows, full_matrices=False).Vh[:count].T.contiguous()
+
+
 def _draw(mean: torch.Tensor, log_variance: torch.Tensor, is_training: bool) -> torch.Tensor:
     return mean + torch.randn_like(mean) * (log_variance / 2).exp() if is_training else mean
 
@@ -56,7 +60,7 @@ class Expression(nn.Module):
         return Posterior(_draw(mean, log_variance, self.training), kl)
 
     def fit(self, answers: torch.Tensor) -> None:
-        self.axes = torch.linalg.svd(answers, full_matrices=False).Vh[:_KEY_SIZE].T.contiguous()
+        self.axes = _axes(answers, _KEY_SIZE)
         self.keys = nn.functional.normalize(answers @ self.axes)
 
     @torch.no_grad()
@@ -81,29 +85,33 @@ class Expression(nn.Module):
 class Content(nn.Module):
     """Its prior is a mixture of N(W_t t_k, λ I) over k-means prototypes, or else the standard normal."""
 
-    prototypes: torch.Tensor
+    centres: torch.Tensor
 
-    def __init__(self, size: int, design: Design) -> None:
+    def __init__(self, design: Design) -> None:
         super().__init__()
         self._design = design
-        self.prior = nn.Linear(size, design.content_size, bias=False)
         self.posterior = nn.Linear(design.width, 2 * design.content_size)
-        self.register_buffer("prototypes", torch.zeros(0, size))
+        self.register_buffer("centres", torch.zeros(0, design.content_size))
 
     def forward(self, fused: torch.Tensor) -> Posterior:
         mean, log_variance = self.posterior(fused).chunk(2, 1)
         latent = _draw(mean, log_variance, self.training)
         if not self._design.disentangle:
             return Posterior(latent, gaussian_kl(mean, log_variance, 0.0, 1.0))
-        centres = _unit(self.prior(self.prototypes))
+        centres = self.centres
         log_shares = (-(latent[:, None] - centres).norm(dim=-1)).log_softmax(1)  # the paper's τ is 1
         kl = gaussian_kl(mean[:, None], log_variance[:, None], centres, self._design.variance)
         # The choice of a component has a KL term of its own, to the uniform choice.
         return Posterior(latent, (log_shares.exp() * (kl + log_shares + math.log(len(centres)))).sum(1))
 
     def fit(self, contexts: torch.Tensor) -> None:
-        """The clusters are of the frozen e_ac, since u moves as it is trained."""
+        """The clusters are of the frozen e_ac, since u moves as it is trained.
+
+        W_t projects on the prototypes' principal axes. If it is learned, the KL term merges the components.
+        """
         count = min(self._design.prototypes, len(contexts.unique(dim=0)))
         with warnings.catch_warnings(action="ignore"):  # a cluster that empties keeps its centre
-            centres, _ = kmeans2(contexts.cpu().numpy(), count, 20, minit="++", rng=self._design.seed)
-        self.prototypes = torch.from_numpy(centres).to(contexts)
+            found, _ = kmeans2(contexts.cpu().numpy(), count, 20, minit="++", rng=self._design.seed)
+        prototypes, size = torch.from_numpy(found).to(contexts), self._design.content_size
+        projected = prototypes @ _axes(prototypes, size)
+        self.centres = _unit(nn.functional.pad(projected, (0, size - projected.shape[1])))

@@ -1,7 +1,6 @@
 """The generator of deep questions: the frozen models, the trained network, and decoding."""
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -103,16 +102,17 @@ class Commonsense:
         """Each draft is decoded from its own sample of z_e, which depends on the request alone."""
         device = resolve_device(device)
         network = self.network(device).eval()
-        groups: dict[str, list[int]] = defaultdict(list)
-        for place, request in enumerate(requests):
-            if self._fits(request):
-                groups[request.opening].append(place)
+        wanted = [
+            place
+            for place, request in enumerate(requests)
+            if self._fits(request) and (self._varies or not request.retry)
+        ]
+        wanted.sort(key=lambda place: len(requests[place].passage))  # so that batches need little padding
         drafts: list[list[Draft]] = [[] for _ in requests]
-        for group in groups.values():
-            for places in minibatch(group, _CPU_BATCH if device == "cpu" else _GPU_BATCH):
-                written = self._write(network, [requests[place] for place in places], device)
-                for place, own in zip(places, written, strict=True):
-                    drafts[place] = own
+        for places in minibatch(wanted, _CPU_BATCH if device == "cpu" else _GPU_BATCH):
+            written = self._write(network, [requests[place] for place in places], device)
+            for place, own in zip(places, written, strict=True):
+                drafts[place] = own
         return drafts
 
     def to_disk(self, path: Path) -> None:
@@ -130,6 +130,11 @@ class Commonsense:
             torch.default_generator.manual_seed(self.design.seed)
             return Network(self.design, size, decoder)
 
+    @property
+    def _varies(self) -> bool:
+        """With nothing to sample, every draft would be the same."""
+        return self.design.latents or self.design.temperature > 0
+
     def _fits(self, request: Request) -> bool:
         """A prompt that does not fit gets no drafts, where cutting it would cut the answer."""
         decoder = self.decoder
@@ -138,16 +143,14 @@ class Commonsense:
     @torch.no_grad()
     def _write(self, network: Network, requests: list[Request], device: str) -> Iterator[list[Draft]]:
         inputs, temperature = self.inputs(requests, device), self.design.temperature
-        # With nothing to sample, every draft would be the same.
-        counts = [request.drafts if network.latents or temperature else 1 for request in requests]
+        counts = [request.drafts if self._varies else 1 for request in requests]
         randoms = list(map(_random_for, requests))
         latents = network.propose(inputs.features, counts, randoms)
         chances = [
             torch.rand(n, MAX_DRAFT_TOKENS, generator=own) for n, own in zip(counts, randoms, strict=True)
         ]
         memory = [own for own, count in zip(inputs.memory, counts, strict=False) for _ in range(count)]
-        opening = self.decoder.encode(requests[0].opening)
-        written = self.decoder.write(network.steer(latents), memory, opening, temperature, torch.cat(chances))
+        written = self.decoder.write(network.steer(latents), memory, temperature, torch.cat(chances))
         for count, triples in zip(counts, inputs.triples, strict=True):
             own, written = written[:count], written[count:]
             # One that hit the limit is cut off, and would pass for whole with a question mark added.

@@ -48,7 +48,7 @@ class Latents(nn.Module):
             nn.Linear(design.width, design.width),
             nn.LayerNorm(design.width),
         )
-        self.expression, self.content = Expression(size, design), Content(2 * size, design)
+        self.expression, self.content = Expression(size, design), Content(design)
         self.expression_information = MutualInformation(design.expression_size, size)
         self.content_information = MutualInformation(design.content_size, design.width)
 

@@ -36,13 +36,14 @@ def read_design(path: Path, design: Design) -> Design:
     """The config's design, with the saved index, and with the folders that its relative names stood for."""
     try:
         manifest = json.loads((path / _MANIFEST).read_text(encoding="utf-8"))
-    except (OSError, ValueError) as error:
+        bases = dict(manifest["bases"]) if manifest["format"] <= FORMAT else None
+    except (OSError, ValueError, LookupError, TypeError) as error:
         raise QGenError(f"The saved generator {path} is damaged: cannot read its {_MANIFEST}.") from error
-    if manifest["format"] > FORMAT:
+    if bases is None:
         raise QGenError(f"{path} has format {manifest['format']}: upgrade spacy-qgen to load it.")
     changes: dict[str, Any] = {
         role: saved
-        for role, saved in manifest["bases"].items()
+        for role, saved in bases.items()
         if (name := getattr(design, role)) and Path(saved).is_dir() and _may_mean(name, Path(saved))
     }
     if design.conceptnet and (path / _INDEX).exists():

@@ -47,8 +47,9 @@ def from_row(row: Row) -> Document:
             raise QGenError(f'The row has no "text": {dict(row.fields)!r:.60}')
         if not isinstance(text, str):
             raise QGenError(f'"text" must be a string, not {text!r:.40}.')
-        if regex.search(r"\p{Cs}", f"{text}{answers}"):
+        located = locate_all(text, answers)
+        if any(regex.search(r"\p{Cs}", each) for each in (text, *(answer["text"] for answer in located))):
             raise QGenError("The text holds half of a surrogate pair, as when an emoji is cut in two.")
-        return Document(identifier, text, locate_all(text, answers))
+        return Document(identifier, text, located)
     except QGenError as error:
         return Document(identifier, error=row.error(error))

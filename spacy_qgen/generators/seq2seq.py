@@ -68,6 +68,11 @@ class Seq2Seq:
         self._template = template
         self._spelled: dict[str, bool] = {}
 
+    @property
+    def takes_free_answer(self) -> bool:
+        """A trained generator has seen only spans."""
+        return self.strategy is None
+
     def follow_recipe(self, folder: Path) -> None:
         """Take what the config leaves unset from a checkpoint that says how it was trained."""
         if (recipe := Recipe.read(folder)) is None:

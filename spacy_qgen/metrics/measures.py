@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -69,18 +70,17 @@ def measure(
 def summarize(measures: Sequence[Measures], outputs: int = 1) -> dict[str, Estimate]:
     """Coverage is over all items, and every other figure over those with a prediction.
 
-    A pair's outputs are much alike, so a mean's interval takes their average as one observation.
+    A pair's outputs are much alike, so every interval takes them together as one observation.
     """
     asked = [each for each in measures if each]
-    summary = {"coverage": rate(len(asked), len(measures))}
+    summary = {"coverage": _share(list(minibatch(measures, outputs)), bool)}
     for name in dict.fromkeys(name for each in asked for name in each):
         groups = by_pair(measures, name, outputs)
-        values = [value for own in groups for value in own]
         if name.endswith("entities"):
             prefix = name.removesuffix("entities")
-            summary |= {prefix + key: estimate for key, estimate in _entity_rates(values).items()}
+            summary |= {prefix + key: estimate for key, estimate in _entity_rates(groups).items()}
         elif name == "leaks":
-            summary["rare_words"] = rate(sum(values), len(values))
+            summary["rare_words"] = _share(groups, bool)
         elif name == "bleu4":
             summary[name] = of_sums([numpy.sum(own, 0) for own in groups if own], corpus_bleu)
         else:
@@ -92,14 +92,20 @@ def by_pair(measures: Sequence[Measures], name: str, outputs: int) -> list[list[
     return [[each[name] for each in own if name in each] for own in minibatch(measures, outputs)]
 
 
-def _entity_rates(counts: Sequence[Counts]) -> dict[str, Estimate]:
-    shared = [each["shared"] for each in counts]
-    predicted, reference = [each["predicted"] for each in counts], [each["reference"] for each in counts]
-    named, wrong = sum(map(bool, predicted)), sum(bool(each["wrong"]) for each in counts)
+def _share(groups: Sequence[Sequence[Any]], holds: Callable[[Any], object]) -> Estimate:
+    counts, totals = [sum(bool(holds(each)) for each in own) for own in groups], list(map(len, groups))
+    return ratio(counts, totals) if max(totals, default=0) > 1 else rate(sum(counts), sum(totals))
+
+
+def _entity_rates(groups: Sequence[Sequence[Counts]]) -> dict[str, Estimate]:
+    shared = [sum(each["shared"] for each in own) for own in groups if own]
+    predicted = [sum(each["predicted"] for each in own) for own in groups if own]
+    reference = [sum(each["reference"] for each in own) for own in groups if own]
+    named = [[each for each in own if each["predicted"]] for own in groups]
     return {
-        "p_ne": rate(named, len(counts)),
-        "p_wne": rate(wrong, named),
-        "p_wne_all": rate(wrong, len(counts)),
+        "p_ne": _share(groups, itemgetter("predicted")),
+        "p_wne": _share(named, itemgetter("wrong")),
+        "p_wne_all": _share(groups, itemgetter("wrong")),
         "entity_precision": ratio(shared, predicted),
         "entity_recall": ratio(shared, reference),
         "entity_f1": ratio(

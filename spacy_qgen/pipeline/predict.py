@@ -39,10 +39,12 @@ def beams(nlp: Language, pairs: Sequence[Pair], outputs: int = 1) -> Iterator[li
     """
     qgen = component_of(nlp)
     generator = qgen.settings.generator
-    if generator.takes_answer and (lacking := next((pair for pair in pairs if not pair.answer_text), None)):
+    may_be_free = qgen.settings.is_deep or getattr(generator, "takes_free_answer", False)
+    lacking = (pair for pair in pairs if not (pair.answer or (may_be_free and pair.free_answer)))
+    if generator.takes_answer and (first := next(lacking, None)):
         raise QGenError(
-            f"The generator takes an answer, and the pair {lacking.id} has none: use --decoding pipeline, "
-            "which chooses one."
+            f"The generator takes an answer, and the pair {first.id} has none in its text: use --decoding "
+            "pipeline, which chooses one."
         )
     later = nlp.pipe_names[nlp.pipe_names.index(qgen.name) :]
     docs = nlp.pipe((pair.text for pair in pairs), disable=later, batch_size=_BATCH)

@@ -40,7 +40,7 @@ class Adversary:
         decoder, size = self._generator.decoder, len(requests)
         steering = self._network.steer(self._network.propose(inputs.features, [1] * size, [None] * size))
         chances = torch.rand(size, MAX_DRAFT_TOKENS)
-        sampled = [ids for ids, _ in decoder.write(steering, inputs.memory, [], 1.0, chances)]
+        sampled = [ids for ids, _ in decoder.write(steering, inputs.memory, 1.0, chances)]
         real = self._score(requests, questions, is_real=True)
         generated = self._score(requests, list(map(decoder.decode, sampled)), is_real=False)
         loss, advantages = contest(real, generated)

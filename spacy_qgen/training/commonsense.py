@@ -121,7 +121,11 @@ class TrainableCommonsense(Commonsense):
         return self.network(self._device)
 
     def optimizer(self) -> torch.optim.Optimizer:
-        self._adam = self._adam or make_adam(self.weights().parameters())
+        if self._adam is None:
+            network = self.weights()
+            # The rate that a new prefix needs would wreck pretrained weights.
+            shares = dict.fromkeys(network.tuned or (), self.design.tuning_rate)
+            self._adam = make_adam(network.parameters(), shares)
         return self._adam
 
     def generate(self, requests: Sequence[Request], device: str) -> list[list[Draft]]:

@@ -21,7 +21,8 @@ _PEOPLE = {"x": "John", "y": "Tom", "z": "Ann"}  # as in the split of ATOMIC by 
 def cosmos_qa(record: Any, where: str, needs_question_mark: bool) -> Items:
     if "label" in record:
         wrong = [record[f"answer{place}"] for place in range(4)]
-        right = [wrong.pop(int(record["label"]))]
+        label = int(record["label"])
+        right = [wrong.pop(label)] if label >= 0 else []  # the test split hides its labels as -1
     else:  # from Natural Instructions, which has right answers only
         right, wrong = record["answers"], []
     if not right:
@@ -79,7 +80,7 @@ def _named(text: str) -> str:
 def conceptnet(path: Path) -> Iterator[tuple[Triple, float]]:
     """Li et al.'s tuples with their scores, less the false ones of their dev and test files."""
     try:
-        for relation, head, tail, score in read_records(path):
+        for relation, head, tail, score in read_records(path, has_tabs=True):
             if float(score) > 0:
                 yield (head, relation, tail), float(score)
     except DAMAGE as error:

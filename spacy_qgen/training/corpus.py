@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 
@@ -28,11 +29,8 @@ class Corpus:
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         # Evenly through the file, so that an eighth is part of a half.
-        pairs = (
-            pair
-            for place, pair in enumerate(read_pairs(self.path))
-            if place * self.fraction % 1 < self.fraction
-        )
+        share = Fraction(str(self.fraction))
+        pairs = (pair for place, pair in enumerate(read_pairs(self.path)) if place * share % 1 < share)
         for pair in islice(pairs, self.limit or None):
             doc = doc_of(nlp, pair, self.answers, self.free_answers)
             store(doc, "pair", pair.to_dict())

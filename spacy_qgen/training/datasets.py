@@ -22,7 +22,7 @@ def read_dataset(name: str, path: Path, needs_question_mark: bool = True) -> Ite
         yield from _users_pairs(path)
         return
     try:
-        for number, record in enumerate(read_records(path), 1):
+        for number, record in enumerate(read_records(path, has_tabs=name == "atomic"), 1):
             yield from READERS[name](record, f"{path.name}:{number}", needs_question_mark)
     except (LookupError, TypeError, AttributeError) as error:
         raise QGenError(f"{path} is not laid out as {name} is ({error!r}).") from error

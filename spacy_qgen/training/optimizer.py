@@ -3,7 +3,7 @@
 Thinc's own step clips each tensor alone and decays biases, and its state cannot be saved.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import torch
 from thinc.api import Optimizer
@@ -11,10 +11,18 @@ from thinc.api import Optimizer
 from ..errors import QGenError
 
 
-def make_adam(parameters: Iterable[torch.nn.Parameter]) -> torch.optim.Optimizer:
-    trained = [parameter for parameter in parameters if parameter.requires_grad]
+def make_adam(
+    parameters: Iterable[torch.nn.Parameter], shares: Mapping[torch.nn.Parameter, float] | None = None
+) -> torch.optim.Optimizer:
+    """`shares` holds the part of the learning rate for each parameter that does not take it whole."""
+    trained = [(each, (shares or {}).get(each, 1.0)) for each in parameters if each.requires_grad]
     groups = [
-        {"params": [each for each in trained if (each.ndim > 1) == decays], "decays": decays}
+        {
+            "params": [each for each, own in trained if (each.ndim > 1, own) == (decays, share)],
+            "decays": decays,
+            "share": share,
+        }
+        for share in sorted({own for _, own in trained})
         for decays in (True, False)
     ]
     return torch.optim.AdamW(groups, fused=True)
@@ -34,7 +42,7 @@ def step(adam: torch.optim.Optimizer, sgd: Optimizer, count: int) -> None:
     for gradient in gradients:
         gradient.mul_(clipping / count)
     for group in adam.param_groups:
-        decay = sgd.L2 if group["decays"] else 0.0
-        group.update(lr=float(sgd.learn_rate), betas=(sgd.b1, sgd.b2), eps=sgd.eps, weight_decay=decay)
+        rate, decay = float(sgd.learn_rate) * group.get("share", 1.0), sgd.L2 if group["decays"] else 0.0
+        group.update(lr=rate, betas=(sgd.b1, sgd.b2), eps=sgd.eps, weight_decay=decay)
     adam.step()
     adam.zero_grad()

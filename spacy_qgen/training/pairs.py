@@ -55,7 +55,7 @@ class Pair:
     def from_dict(cls, row: Mapping[str, Any]) -> "Pair":
         text, question = row["text"], row["question"]
         spans = ((a["start"], a["start"] + len(a["text"])) for a in row["answers"] if "start" in a)
-        free = next((answer["text"] for answer in row["answers"] if "start" not in answer), None)
+        free = _free_answer(row["answers"])
         entities = _entities(text, row["entities"]), _entities(question, row["question_entities"])
         return cls(
             row["id"], text, question, next(spans, None), *entities, free, tuple(row.get("wrong_answers", ()))
@@ -76,6 +76,14 @@ def _entities(text: str, spans: Iterable[tuple[int, int, str]]) -> tuple[Entity,
     return tuple(Entity(text[start:end], label, start, end) for start, end, label in spans)
 
 
+def _free_answer(answers: Any) -> str | None:
+    """As `Pair.to_dict` writes one."""
+    match answers:
+        case [{"text": str(text), **rest}] if not rest:
+            return text.strip() or None
+    return None
+
+
 def pair_of(row: Row) -> Pair:
     """The pair in a row of a user's file, with the first answer that the text has, or else the first."""
     fields = row.fields
@@ -93,6 +101,10 @@ def pair_of(row: Row) -> Pair:
         if answer["start"] is not None and answer["end"] is not None
     )
     span = next(spans, None)
+    if "format" in fields and (
+        kept := _free_answer(answers)
+    ):  # a prepared "Yes" is not the "yes" in its text
+        return Pair(str(document.id), document.text, question, None, (), (), kept, _wrong_answers(row))
     free = None if span else next(filter(None, (answer["text"].strip() for answer in document.answers)), None)
     return Pair(str(document.id), document.text, question, span, (), (), free, _wrong_answers(row))
 
@@ -100,7 +112,9 @@ def pair_of(row: Row) -> Pair:
 def _wrong_answers(row: Row) -> tuple[str, ...]:
     given = row.fields.get("wrong_answers") or []
     texts = given if isinstance(given, list) else [given]
-    if not all(isinstance(text, str | int | float) for text in texts):
+    if not all(
+        isinstance(text, str | int | float) and not regex.search(r"\p{Cs}", str(text)) for text in texts
+    ):
         raise QGenError(row.error(f'"wrong_answers" must be a list of strings, not {given!r:.40}.'))
     return tuple(map(str, texts))
 

@@ -22,8 +22,11 @@ DAMAGE = (
 )
 
 
-def read_records(path: Path) -> Iterator[Any]:
-    """Of a CSV, JSON, JSONL, XML or tab-separated file, gzipped or not, or of SciQ's or ATOMIC's archive."""
+def read_records(path: Path, has_tabs: bool = False) -> Iterator[Any]:
+    """Of a CSV, XML, JSON or JSONL file, gzipped or not, or of SciQ's or ATOMIC's archive.
+
+    With `has_tabs`, a file that is neither CSV nor XML holds lines of tab-separated fields.
+    """
     if path.suffix == ".zip":
         yield from json.loads(zipfile.Path(path, "SciQ dataset-2 3/test.json").read_bytes())
         return
@@ -35,7 +38,7 @@ def read_records(path: Path) -> Iterator[Any]:
             yield from csv.DictReader(file)
         elif ".xml" in path.suffixes:
             yield from ElementTree.parse(file).getroot()
-        elif {".txt", ".tsv"} & set(path.suffixes):
+        elif has_tabs:
             yield from (line.rstrip("\r\n").split("\t") for line in file if line.strip())
         else:
             # Line by line where that works, since a shard of Natural Questions unpacks to gigabytes.

@@ -19,6 +19,7 @@ from ..runtime.checkpoints import logger
 from .learner import Learner
 
 FORMAT = 1
+_KNOWLEDGE = ("conceptnet", "comet")  # settings of the model that name what a workflow makes anew
 Info = dict[str, Any]
 Logger = Callable[[Language, IO[str], IO[str]], tuple[Callable[[Info | None], None], Callable[[], None]]]
 
@@ -110,15 +111,21 @@ class Checkpoints:
 
 
 def _fingerprint(nlp: Language, name: str) -> str:
-    """Of all that decides a run. A corpus counts by its content, so that a project can be moved."""
+    """Of all that decides a run. Corpora and knowledge count by content, so that a project can be moved."""
     config = nlp.config.interpolate()
     corpora = {key: {**block, "path": _digest(block.get("path"))} for key, block in config["corpora"].items()}
-    settings = [config["components"][name], config["training"], corpora]
+    component = dict(config["components"][name])
+    model = component["model"]
+    component["model"] = {**model, **{key: _digest(model[key]) for key in _KNOWLEDGE if key in model}}
+    settings = [component, config["training"], corpora]
     return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:12]
 
 
-def _digest(path: str | None) -> str | None:
-    if path is None or not Path(path).is_file():
-        return path
-    with open(path, "rb") as file:
+def _digest(name: str | None) -> str | None:
+    """Of a file or a folder's files. Anything else, such as a checkpoint on the Hub, counts by its name."""
+    if not name or not (path := Path(name).expanduser()).exists():
+        return name
+    if path.is_dir():
+        return "".join(_digest(str(each)) or "" for each in sorted(path.iterdir()) if each.is_file())
+    with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -113,6 +113,9 @@ def test_beams_need_the_answers_of_a_generator_that_takes_them():
     pipeline().to_disk("saved")
     result = qgen("evaluate", "test.jsonl", "--pipeline", "saved", "--decoding", "top", "--quick")
     assert result.exit_code == 2 and "the pair 1 has none" in result.stderr
+    write_jsonl("test.jsonl", [ROWS[0] | {"answer": "a wall"}])
+    result = qgen("evaluate", "test.jsonl", "--pipeline", "saved", "--decoding", "top", "--quick")
+    assert result.exit_code == 2 and "has none in its text" in result.stderr
     write_jsonl("test.jsonl", [ROWS[0] | {"answer": "dam"}])
     _, (top,) = evaluate("--pipeline", "saved", "--decoding", "top", "--quick")
     assert top["items"][0]["prediction"] == "Mara Quill built the what?"

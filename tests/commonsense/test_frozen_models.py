@@ -43,7 +43,7 @@ def test_writing_under_a_prefix_scores_as_training_does(decoder):
     prefix = Prefix(2, 3, 8, decoder.shape)
     torch.nn.init.normal_(prefix.output.weight)
     steering, memory = prefix(torch.eye(2)), memory_of(decoder)
-    written = decoder.write(steering, memory, [], 1.0, torch.rand(2, 6))
+    written = decoder.write(steering, memory, 1.0, torch.rand(2, 6))
     ids = [own for own, _ in written]
     losses = decoder.losses(steering, memory, ids)
     assert losses.tolist() == pytest.approx([-score * len(own) for own, score in written], rel=1e-4)
@@ -52,10 +52,13 @@ def test_writing_under_a_prefix_scores_as_training_does(decoder):
     assert prefix.places.grad.any() and all(each.grad is None for each in decoder.model.parameters())
 
 
-def test_an_opening_is_kept(decoder):
-    opening = decoder.encode("Who")
-    written = decoder.write(Steering(), memory_of(decoder), opening, 0.0, torch.rand(2, 2))
-    assert all(own[: len(opening)] == opening and len(own) > len(opening) for own, _ in written)
+def test_a_long_passage_is_cut_and_its_answer_is_not(tmp_path):
+    encoder = Encoder(str(save_base("roberta", [TEXT], tmp_path)), Cache())
+    requests = [
+        Request(TEXT * times, free_answer=answer) for times, answer in [(40, "Ice"), (50, "Ice"), (40, "Oil")]
+    ]
+    ice, longer, oil = encoder.contexts(requests, "cpu")
+    assert torch.equal(ice, longer) and not torch.allclose(ice, oil, atol=0.01)
 
 
 def test_the_encoder_s_means_are_those_of_transformers(tmp_path):

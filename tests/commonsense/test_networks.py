@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import pytest
 import torch
@@ -12,6 +13,7 @@ from spacy_qgen.commonsense.discriminator import Answers, Discriminator, contest
 from spacy_qgen.commonsense.factors import Content, Expression
 from spacy_qgen.commonsense.gated_attention import GatedAttention
 from spacy_qgen.commonsense.graph import GCN, graphs_of
+from spacy_qgen.commonsense.latents import Features, Latents
 
 
 @pytest.fixture(autouse=True)
@@ -62,17 +64,47 @@ def test_the_gcn_is_kipf_and_welling_s_with_relations():
 
 
 def test_the_content_prior_is_a_mixture_over_the_clusters():
-    content = Content(2, Design(knowledge=False, prototypes=2, content_size=2, width=4, variance=1.0))
+    content = Content(Design(knowledge=False, prototypes=2, content_size=2, width=4, variance=1.0))
     content.fit(torch.tensor([[9.0, 0], [11, 0], [-9, 0], [-11, 0]]))
-    assert sorted(content.prototypes.tolist()) == [[-10, 0], [10, 0]]
+    assert torch.allclose(content.centres.sort(0).values, torch.tensor([[-1.0, 0], [1, 0]]) * math.sqrt(2))
     content.requires_grad_(False).eval()
-    content.prior.weight.copy_(torch.eye(2))
     content.posterior.weight.copy_(torch.eye(4))
     content.posterior.bias.zero_()
     # On one centre, with the other 2√2 away: a KL of 0 and of 4, mixed by distance.
     far = 1 / (1 + math.exp(2 * math.sqrt(2)))
     choice = far * math.log(2 * far) + (1 - far) * math.log(2 * (1 - far))
     assert float(content(torch.tensor([[math.sqrt(2), 0, 0, 0]])).kl) == approx(4 * far + choice, abs=1e-5)
+
+
+def test_the_components_keep_the_angles_between_their_prototypes():
+    content = Content(Design(knowledge=False, prototypes=3, content_size=4))
+    content.fit(torch.tensor([[2.0, 0, 0, 0, 0], [0, 0, 0, 3, 0], [0, 0, 0, -1, 0]]))
+    assert sorted(torch.pdist(content.centres).tolist()) == approx([8**0.5, 8**0.5, 4])
+
+
+@pytest.mark.parametrize("mmd", ["independence", "printed"])
+def test_the_penalty_is_the_sum_of_its_terms(mmd):
+    design = Design(
+        knowledge=False, prototypes=2, free_bits=0.0, information_weight=2.0, mmd_weight=3.0, mmd=mmd
+    )
+    latents, contexts, questions = (
+        Latents(4, design).eval().requires_grad_(False),
+        torch.randn(6, 8),
+        torch.randn(6, 4),
+    )
+    latents.fit(contexts, questions)
+    features, phi = Features(contexts, None), latents.questions(questions)
+    fused = latents._fuse(features)
+    how, what = latents.expression(phi), latents.content(fused)
+    information = latents.expression_information(how.latent, phi) + latents.content_information(
+        what.latent, fused
+    )
+    rest = 3 * (discrepancy if mmd == "printed" else dependence)(how.latent, what.latent) - 2 * information
+    assert latents.infer(features, questions)[1].item() == approx(
+        float(how.kl.mean() + what.kl.mean() + rest)
+    )
+    latents._design = replace(design, free_bits=100.0)
+    assert latents.infer(features, questions)[1].item() == approx(200 + float(rest))
 
 
 @pytest.mark.parametrize(("neighbours", "sources"), [(0, {0, 1, 2, 3}), (2, {0, 1})])

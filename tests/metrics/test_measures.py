@@ -25,7 +25,8 @@ def find(texts):
 def test_rouge():
     # 3 of 4 and 6 words; 1 of 3 and 5 bigrams ("the dam"); the longest common subsequence has 2.
     (scores,) = measure([Item("", "Who built the dam in 1931?", "The dam, who knows?")], Judges())
-    assert scores == approx({"rouge1": 2 * 3 / (4 + 6), "rouge2": 2 * 1 / (3 + 5), "rougeL": 2 * 2 / (4 + 6)})
+    rouges = [scores[name] for name in ("rouge1", "rouge2", "rougeL")]
+    assert rouges == approx([2 * 3 / (4 + 6), 2 * 1 / (3 + 5), 2 * 2 / (4 + 6)])
 
 
 def test_each_rate_has_its_own_denominator():

@@ -4,9 +4,11 @@ import pytest
 from pytest import approx
 from tiny import save_base
 
+from spacy_qgen.cli import qae
 from spacy_qgen.metrics import overlap, qa
 from spacy_qgen.metrics.measures import Item, Judges, measure, summarize
 from spacy_qgen.metrics.qa import QAModel, Quiz
+from spacy_qgen.training.pairs import Pair
 
 
 def summary_of(pairs, outputs=1):
@@ -39,6 +41,36 @@ def test_a_pair_s_outputs_are_averaged_and_count_once():
     summary = summary_of([("a b", None), ("a b", "a b"), ("c d", "c d"), ("c d", "e f")], outputs=2)
     assert (summary["rougeL"]["value"], summary["rougeL"]["total"]) == (0.75, 2)
     assert (summary["coverage"]["value"], summary["self_bleu"]["total"]) == (0.75, 1)
+
+
+def test_repeating_a_pair_s_output_does_not_narrow_a_rate_s_interval():
+    once = [("a b", "a b" if place % 2 else None) for place in range(100)]
+    thrice = summary_of([pair for pair in once for _ in range(3)], outputs=3)["coverage"]
+    assert (thrice["count"], thrice["low"]) == (150, approx(summary_of(once)["coverage"]["low"], abs=0.02))
+
+
+def test_qae_tests_a_model_of_generated_questions_on_real_ones_and_r_qae_the_reverse(monkeypatch):
+    class Parrot:
+        def __init__(self, name, device):
+            self.known = []
+
+        def train(self, quizzes):
+            self.known = [quiz.question for quiz in quizzes]
+            return self
+
+        def is_right(self, quiz):
+            return quiz.question in self.known
+
+    monkeypatch.setattr(qae, "QAModel", Parrot)
+    lessons, exam = ([Pair("", "So.", text, free_answer="a") for text in own] for own in ("AB", "wzAC"))
+    exams = qae.Exams(lessons, {"top": list("wxyz")}, "", "cpu")  # it learns the first w and the second z
+    scores = exams.score(exam, "top", ["A", "B", "A", None, "q", "q", "w", "z"])
+    assert {name: (each["count"], each["total"]) for name, each in scores.items()} == {
+        "qae": (2, 4),
+        "r_qae": (3, 7),
+        "qa_real": (1, 4),
+        "qa_untrained": (0, 4),
+    }
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from support import ROOT, ask, generator_of, needs_gpu, qgen, recognizer, texts
 from thinc.api import Adam
 from tiny import save_base
 
+from scripts import study_measure
 from spacy_qgen import QGenError, Request
 from spacy_qgen.commonsense.conceptnet import build_index
 from spacy_qgen.commonsense.design import Design
@@ -165,6 +166,9 @@ def test_what_cannot_run_says_why(trained, tmp_path):
     (shutil.copytree(trained, tmp_path / "copy") / "qgen/generator/weights.safetensors").write_bytes(b"cut")
     with pytest.raises(QGenError, match="is damaged"):
         ask(spacy.load(tmp_path / "copy"), FERRY, ["Wind"])
+    (tmp_path / "copy/qgen/generator/commonsense.json").write_text("{}")
+    with pytest.raises(QGenError, match="is damaged"):
+        spacy.load(tmp_path / "copy")
     nlp = spacy.blank("en")
     nlp.add_pipe(
         "qgen", config={"kind": "deep", "model": {"@misc": "spacy-qgen.Commonsense.v1", "knowledge": False}}
@@ -184,6 +188,17 @@ def test_evaluate_averages_over_a_pair_s_questions_and_trains_qa_models(trained,
     metrics = json.loads((tmp_path / "s.json").read_text())["results"][0]["metrics"]
     assert metrics["rougeL"]["value"] == pytest.approx((1 + 2 / 9 + 2 / 8) / 3)  # the others share "it"
     assert (metrics["qae"]["total"], metrics["r_qae"]["total"]) == (1, 3)
+
+
+def test_the_study_scores_drafts_as_evaluate_does_and_swaps_the_content(trained, home, tmp_path, monkeypatch):
+    monkeypatch.setattr("spacy_qgen.cli.judges.build_recognizer", recognizer)
+    options = [home / "train.jsonl", "--pipeline", trained, "--device", "cpu", "--output"]
+    qgen("evaluate", *options, tmp_path / "a.json", "--per-pair", 3, "--quick", "--decoding", "top")
+    monkeypatch.setattr("sys.argv", ["", *map(str, options), str(tmp_path / "b.json")])
+    study_measure.main()
+    theirs, ours = (json.loads((tmp_path / name).read_text())["results"][0] for name in ("a.json", "b.json"))
+    assert all(own.items() <= full.items() for own, full in zip(ours["items"], theirs["items"], strict=True))
+    assert ours["swap"]["rise"]["total"] == len(PAIRS) and ours["swap"]["rise"]["value"] > 0
 
 
 @pytest.mark.parametrize(
@@ -217,7 +232,7 @@ def test_without_disentangling_the_priors_are_standard(home):
     generator.learn(PAIRS, 0.0)
     latents = generator.weights().latents
     assert not latents.expression.means.any() and latents.expression.posterior[0].weight.grad.any()
-    assert latents.content.prior.weight.grad is latents.content_information.critic.weight.grad is None
+    assert latents.content_information.critic.weight.grad is None
 
 
 def test_the_reward_moves_the_generator_towards_what_scores_high(home, monkeypatch):
@@ -235,6 +250,44 @@ def test_the_reward_moves_the_generator_towards_what_scores_high(home, monkeypat
         optimizer.step()
         optimizer.zero_grad()
     assert generator.loss(PAIRS[2:3]) < 0.8 * before
+
+
+def test_the_discriminator_sees_the_given_answer_and_each_reader_s(home, monkeypatch):
+    generator, seen = learner(home), []
+    adversary = generator._adversary
+    monkeypatch.setattr(
+        adversary._strong, "complete", lambda prompts, device: [p.split()[4] for p in prompts]
+    )
+    monkeypatch.setattr(adversary._shallow, "answer", lambda passages, questions, embed: ["brown"])
+    monkeypatch.setattr(Discriminator, "forward", lambda self, answers: seen.append(answers))
+    adversary._score([Request(PLANTS, free_answer="Water")], ["Sun or rain?"], is_real=False)
+    found = torch.cat([seen[0].given, seen[0].strong, seen[0].shallow])
+    assert torch.equal(found, generator.encoder.words(["water", "sun", "brown"], "cpu"))
+
+
+def test_a_fine_tuned_decoder_moves_at_its_own_rate(home):
+    generator = learner(home, prefix=False, adversarial=False)
+    moving = (generator.weights().tuned[0], generator.weights().steer.output.weight)
+    before = [each.clone() for each in moving]
+    take_steps(generator, 1)  # Adam's first step is as long as the rate
+    moved = [(new - old).abs().max().item() for new, old in zip(moving, before, strict=True)]
+    assert moved == pytest.approx([0.001, 0.01], rel=0.01)
+
+
+@pytest.mark.parametrize("changed", ["index.sqlite", "t5"])
+def test_a_run_is_not_resumed_with_other_knowledge(changed, home, train, tmp_path):
+    shutil.copy(home / "index.sqlite", tmp_path)
+    comet = shutil.copytree(home / "t5", tmp_path / "t5")
+    overrides = overrides_for(
+        home, 2, paths__conceptnet=str(tmp_path / "index.sqlite"), paths__comet=str(comet)
+    )
+    train(tmp_path / "out", overrides, "commonsense-cpu")
+    if changed == "t5":
+        teach(comet)
+    else:
+        build_index([(STORM, 1)], tmp_path / changed)
+    train(tmp_path / "out", overrides, "commonsense-cpu")
+    assert len(list((tmp_path / "out").glob("resume-*.pt"))) == 2
 
 
 def test_adversarial_steps_keep_to_their_schedule(home, monkeypatch):

@@ -3,12 +3,15 @@ import json
 import tarfile
 
 import pytest
+import spacy
 from support import qgen, read_jsonl, recognizer, write_jsonl
 
 from spacy_qgen import QGenError
 from spacy_qgen.commonsense.atomic import RELATIONS
+from spacy_qgen.training.corpus import Corpus
 from spacy_qgen.training.datasets import read_dataset
-from spacy_qgen.training.pairs import Pair, read_pairs
+from spacy_qgen.training.pairs import Pair, read_pairs, write_pairs
+from spacy_qgen.training.predictions import read_test_set
 
 
 def read(name, path):
@@ -26,10 +29,12 @@ def test_cosmos_qa_is_detokenized_and_loses_none_of_the_above(tmp_path):
         'a,"I did n\'t pay $ 5 ( yet ) , and I \' m "" broke "" .",'
         "Why ?,Greed .,I ca nt .,Luck,None of the above choices .,1\n"
         "b,It rained .,Why ?,A,B,C,None of the above choices .,3\n"
+        "c,It snowed .,Why ?,A,B,C,D,-1\n"
     )
     assert read("cosmos_qa", tmp_path / "valid.csv") == [
         ("I didn't pay $5 (yet), and I'm \"broke\".", "Why?", "I cant.", ("Greed.", "Luck")),
         "none of the above",
+        "no answer",
     ]
     rows = [{"context": "It was .5 m .", "question": "Why ?", "answers": given} for given in (["Rain ."], [])]
     assert read("cosmos_qa", write_jsonl(tmp_path / "t.jsonl", rows)) == [
@@ -82,3 +87,26 @@ def test_a_user_s_free_and_wrong_answers_are_kept_with_the_sentence_that_they_ar
         "The ferry leaked",
         ("Wind", "Ice"),
     )
+
+
+def test_a_prepared_free_answer_stays_as_it_is_in_a_test_set(tmp_path):
+    pair = Pair("a", "She said yes.", "Did she agree?", free_answer="Yes", wrong_answers=("No",))
+    write_pairs(tmp_path / "a.jsonl", [pair])
+    assert read_test_set(tmp_path / "a.jsonl") == [pair]
+
+
+@pytest.mark.parametrize("column", ["answers", "wrong_answers"])
+def test_half_a_surrogate_pair_in_an_answer_is_a_faulty_row(column, tmp_path):
+    (tmp_path / "a.jsonl").write_text(json.dumps({"text": "So.", "question": "Why?", column: ["a \ud83d"]}))
+    assert read("pairs", tmp_path / "a.jsonl") == ["faulty row"]
+
+
+def test_json_in_a_txt_file_is_json(tmp_path):
+    (tmp_path / "a.txt").write_text('{"support": "So.", "question": "Why?"}')
+    assert read("sciq", tmp_path / "a.txt") == [("So.", "Why?", None, ())]
+
+
+@pytest.mark.parametrize(("fraction", "count"), [(0.1, 10), (0.125, 13), (0.3, 30), (1.0, 100)])
+def test_a_fraction_of_a_corpus(fraction, count, tmp_path):
+    write_pairs(tmp_path / "a.jsonl", [Pair(str(place), "So.", "Why?") for place in range(100)])
+    assert len(list(Corpus(tmp_path / "a.jsonl", False, 0, fraction=fraction)(spacy.blank("en")))) == count
