@@ -22,7 +22,7 @@ vars:
   commonsense_test_pairs: 300  # of each set
   comet_steps: 400  # of 48 ATOMIC triples
   atomic_pairs: 19200
-  ablation_steps: 200  # of each ablation, and of the full model beside them
+  ablation_steps: 160  # of each ablation, and of the full model beside them
 
 directories: ["packages"]
 

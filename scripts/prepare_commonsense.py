@@ -14,7 +14,7 @@ from .prepare_corpora import prepare
 FOLDER = Path("corpus/commonsense")
 TEST_SETS = FOLDER / "test"
 _SETS = ("cosmos_qa", "mcscript")
-_QAE_PAIRS = 600
+_QAE_PAIRS = 400
 
 
 def join(corpora: list[Path], output: Path) -> None:

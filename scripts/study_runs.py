@@ -23,7 +23,7 @@ ABLATIONS = {
     },
     "gpt2": ["--vars.decoder", LANGUAGE_MODEL],
 }
-_TEMPERATURES = (0.0, 0.5, 0.8, 1.0)
+_TEMPERATURES = (0.0, 0.5, 1.0)
 
 
 def runs_of(config: Path, corpus: str, ablation_steps: int, device: str) -> dict[str, list[Step]]:
@@ -51,7 +51,11 @@ def runs_of(config: Path, corpus: str, ablation_steps: int, device: str) -> dict
         ]
 
     plain = ["--vars.latents", "false", "--vars.adversarial", "false"]
-    briefly = [f"--training.{name}={ablation_steps}" for name in ("max_steps", "eval_frequency")]
+    briefly = [
+        *(f"--training.{name}={ablation_steps}" for name in ("max_steps", "eval_frequency")),
+        f"--components.qgen.model.adversarial_after={ablation_steps // 5}",
+        "--corpora.dev.limit=4",  # there is no checkpoint to choose
+    ]
     return {
         FULL: [scoring(FULL, tests, ["--pipeline", TRAINED / "model-best"], [weights])],
         PLAIN: run(PLAIN, corpus, plain, tests, "--temperatures", *_TEMPERATURES),

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import lru_cache
+from itertools import chain, zip_longest
 from pathlib import Path
 
 import regex
@@ -66,7 +67,7 @@ class ConceptNet:
         self._database = PerProcess(self._connect)
 
     def triples(self, passage: str, answer: str) -> list[Triple]:
-        """Each hop takes the triples that lead back into the text, and then each concept's best in turn.
+        """Each hop takes the concepts' best triples, by turns one that leads into the text and one out of it.
 
         A hub, such as "person", offers only its first `hub_size` links, and no path goes on through one.
         """
@@ -75,13 +76,16 @@ class ConceptNet:
         found: dict[Triple, str] = {}
         for hop in range(self._hops):
             ranked = [
-                (other not in in_text, rank, place, other, triple)
+                (rank, place, other, triple)
                 for place, concept in enumerate(frontier)
                 for rank, (other, triple) in enumerate(self._links(concept, is_in_text=not hop))
                 if triple not in found
             ]
             new = {triple: other for *_, other, triple in sorted(ranked)}
-            taken = list(new.items())[: self._triples_per_hop]
+            # A long passage has enough links within itself to fill every hop, and would learn nothing new.
+            inward = [each for each in new.items() if each[1] in in_text]
+            outward = [each for each in new.items() if each[1] not in in_text]
+            taken = list(filter(None, chain(*zip_longest(inward, outward))))[: self._triples_per_hop]
             found.update(taken)
             frontier = list(dict.fromkeys(other for _, other in taken if other not in visited))
             visited.update(frontier)

@@ -20,6 +20,7 @@ from .steering import Shape, Steering
 
 Memory = Sequence[torch.Tensor]  # the encoder's states for each row; empty for GPT-2
 Written = tuple[list[int], float]  # the tokens, the end token too if it came, and their score
+_SHRINK_AT = 0.7  # of a batch's rows. Leaving out the finished ones copies the cache, so it waits for several
 
 
 class Decoder:
@@ -79,20 +80,26 @@ class Decoder:
         ids = torch.tensor([self._start] * len(chances), device=device)
         rows: list[list[int]] = [[] for _ in chances]
         sums = [0.0] * len(chances)
-        unfinished = set(range(len(chances)))
-        for chance in chances.T.to(device):
+        batch = list(range(len(chances)))  # the rows that still pass through the model
+        unfinished = set(batch)
+        for column in chances.T.to(device):
             logits = self._run(ids, steering, state)[:, -1]
             if temperature:
                 passed = (logits / temperature).softmax(1).cumsum(1)
-                ids = (passed < chance[:, None] * passed[:, -1:]).sum(1, keepdim=True)
+                ids = (passed < column[batch, None] * passed[:, -1:]).sum(1, keepdim=True)
             else:
                 ids = logits.argmax(1, keepdim=True)
             tokens, scores = ids[:, 0].tolist(), logits.log_softmax(1).gather(1, ids)[:, 0].tolist()
-            for row in unfinished:
-                rows[row].append(tokens[row])
-                sums[row] += scores[row]
-            if not (unfinished := {row for row in unfinished if tokens[row] != self.end}):
+            for row, token, score in zip(batch, tokens, scores, strict=True):
+                if row in unfinished:
+                    rows[row].append(token)
+                    sums[row] += score
+            if not (unfinished := {row for row in unfinished if rows[row][-1] != self.end}):
                 break
+            if len(unfinished) <= _SHRINK_AT * len(batch):
+                kept = [place for place, row in enumerate(batch) if row in unfinished]
+                batch, ids = [batch[place] for place in kept], ids[kept]
+                steering, state = _select(steering, state, torch.tensor(kept, device=device))
         return [(own, total / len(own)) for own, total in zip(rows, sums, strict=True)]
 
     def _state(self, steering: Steering, memory: Memory) -> dict[str, Any]:
@@ -119,6 +126,14 @@ class Decoder:
             }
         with torch.autocast("cuda", torch.bfloat16, enabled=ids.is_cuda):
             return self.model(**inputs, **state, use_cache=True).logits.float()
+
+
+def _select(steering: Steering, state: dict[str, Any], rows: torch.Tensor) -> tuple[Steering, dict[str, Any]]:
+    state["cache"].batch_select_indices(rows)  # the prefix is in it
+    if "encoder_outputs" in state:
+        states, mask = state["encoder_outputs"][0], state["attention_mask"]
+        state = state | {"encoder_outputs": (states[rows],), "attention_mask": mask[rows]}
+    return Steering(shift=None if steering.shift is None else steering.shift[rows]), state
 
 
 def _shape_of(config: Any) -> Shape:

@@ -24,8 +24,8 @@ from .latents import Features
 from .network import Network
 from .saving import load_weights, read_design, save
 
-_CPU_BATCH = 4
-_GPU_BATCH = 32
+_CPU_ROWS = 48  # drafts that are decoded together
+_GPU_ROWS = 256
 
 
 class Inputs(NamedTuple):
@@ -109,7 +109,8 @@ class Commonsense:
         ]
         wanted.sort(key=lambda place: len(requests[place].passage))  # so that batches need little padding
         drafts: list[list[Draft]] = [[] for _ in requests]
-        for places in minibatch(wanted, _CPU_BATCH if device == "cpu" else _GPU_BATCH):
+        most = max((request.drafts for request in requests), default=1)
+        for places in minibatch(wanted, max((_CPU_ROWS if device == "cpu" else _GPU_ROWS) // most, 1)):
             written = self._write(network, [requests[place] for place in places], device)
             for place, own in zip(places, written, strict=True):
                 drafts[place] = own

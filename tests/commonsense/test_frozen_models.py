@@ -39,6 +39,35 @@ def test_unsteered_losses_are_the_model_s_own(decoder):
         )
 
 
+@pytest.mark.parametrize("has_prefix", [True, False])
+def test_a_row_is_written_as_it_is_alone_while_others_finish(decoder, has_prefix, monkeypatch):
+    torch.manual_seed(0)
+    steer = Prefix(2, 3, 8, decoder.shape) if has_prefix else Shift(2, decoder.shape)
+    torch.nn.init.normal_(steer.output.weight)
+    latents, chances, memory = torch.randn(6, 2), torch.rand(6, 8), memory_of(decoder) * 3
+
+    def write(rows):
+        return decoder.write(steer(latents[rows]), memory[rows], 5.0, chances[rows])
+
+    run, sizes = decoder._run, []
+
+    def ending_by_turns(ids, steering, state):
+        # The second token ends the first two rows of the six.
+        logits = run(ids, steering, state)
+        sizes.append(len(ids))
+        logits[:, -1, decoder.end] = -1e4
+        if sizes == [6, 6]:
+            logits[:2, -1, decoder.end] = 1e4
+        return logits
+
+    monkeypatch.setattr(decoder, "_run", ending_by_turns)
+    together = write(slice(6))
+    assert sizes == [6, 6, *[4] * 6] and [len(ids) for ids, _ in together] == [2, 2, 8, 8, 8, 8]
+    for row in range(2, 6):
+        ((ids, score),) = write(slice(row, row + 1))
+        assert together[row] == (ids, pytest.approx(score, rel=1e-3))
+
+
 def test_writing_under_a_prefix_scores_as_training_does(decoder):
     prefix = Prefix(2, 3, 8, decoder.shape)
     torch.nn.init.normal_(prefix.output.weight)

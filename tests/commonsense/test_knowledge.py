@@ -51,6 +51,12 @@ def test_a_link_between_two_of_the_text_s_concepts_comes_first(tmp_path):
     ) == [both]
 
 
+def test_links_within_the_text_leave_room_for_those_that_lead_out(tmp_path):
+    within = [("rain", "Causes", thing) for thing in ("flood", "mud", "delay")]
+    conceptnet = index(tmp_path, [*within, WALK, LEASH], hops=2, triples_per_hop=2)
+    assert conceptnet.triples("Rain, flood, mud and delay. Walk the dog.", "") == [within[0], WALK, LEASH]
+
+
 def test_the_command_builds_an_index_without_false_tuples(tmp_path):
     with gzip.open(tmp_path / "dev.txt.gz", "wt", newline="") as file:
         file.write("PartOf\tleash\tcollar\t1\r\nIsA\tleash\tplanet\t0\r\n")
