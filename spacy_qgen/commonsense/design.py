@@ -8,7 +8,7 @@ from ..runtime.process import check_device
 
 _POSITIVE = (
     "expression_size", "content_size", "prototypes", "variance", "prefix_length", "width",
-    "adversarial_every", "triples_per_hop", "hub_size", "tuning_rate",
+    "adversarial_every", "triples_per_hop", "hub_size", "tuning_rate", "spread",
 )  # fmt: skip
 _NOT_NEGATIVE = (
     "hops", "events", "neighbours", "temperature", "free_bits", "information_weight", "mmd_weight",
@@ -56,6 +56,7 @@ class Design:
     adversarial_every: int = 1
     # Prediction
     neighbours: int = 0
+    spread: float = 1.0
     temperature: float = 0.0
     device: str = "auto"
     seed: int = 0

@@ -12,6 +12,7 @@ from .constraints import gaussian_kl
 from .design import Design
 
 _KEY_SIZE = 64
+_APART = 1.5  # scales the mixture's means. Closer ones overlap, and their KL term uses up the free bits
 
 
 class Posterior(NamedTuple):
@@ -26,6 +27,10 @@ def _unit(means: torch.Tensor) -> torch.Tensor:
 
 def _axes(rows: torch.Tensor, count: int) -> torch.Tensor:
     return torch.linalg.svd(rows, full_matrices=False).Vh[:count].T.contiguous()
+
+
+def _log_shares(points: torch.Tensor, centres: torch.Tensor) -> torch.Tensor:
+    return (-(points[:, None] - centres).norm(dim=-1)).log_softmax(1)  # the paper's τ is 1
 
 
 def _draw(mean: torch.Tensor, log_variance: torch.Tensor, is_training: bool) -> torch.Tensor:
@@ -69,12 +74,12 @@ class Expression(nn.Module):
 
     def sample(self, answer: torch.Tensor, count: int, random: torch.Generator | None) -> torch.Tensor:
         """Around the means of training questions: of any, or of those with the answers most like this one."""
-        pool = min(self._design.neighbours or len(self.means), len(self.means))
-        places = torch.randint(pool, (count,), generator=random).to(answer.device)
-        if self._design.neighbours:
-            places = (self.keys @ (answer @ self.axes)).topk(pool).indices[places]
-        noise = torch.randn(count, self.means.shape[1], generator=random).to(answer.device)
-        return self.means[places] + noise * math.sqrt(self._variance)
+        means = self.means
+        if neighbours := min(self._design.neighbours, len(means)):
+            means = means[(self.keys @ (answer @ self.axes)).topk(neighbours).indices]
+        places = torch.randint(len(means), (count,), generator=random).to(answer.device)
+        noise = torch.randn(count, means.shape[1], generator=random).to(answer.device)
+        return means.mean(0).lerp(means[places] + noise * math.sqrt(self._variance), self._design.spread)
 
     def _prior_mean(self, questions: torch.Tensor) -> torch.Tensor:
         if not self._design.disentangle:
@@ -85,24 +90,27 @@ class Expression(nn.Module):
 class Content(nn.Module):
     """Its prior is a mixture of N(W_t t_k, λ I) over k-means prototypes, or else the standard normal."""
 
+    prototypes: torch.Tensor
     centres: torch.Tensor
 
     def __init__(self, design: Design) -> None:
         super().__init__()
         self._design = design
         self.posterior = nn.Linear(design.width, 2 * design.content_size)
+        self.register_buffer("prototypes", torch.zeros(0, 0))
         self.register_buffer("centres", torch.zeros(0, design.content_size))
 
-    def forward(self, fused: torch.Tensor) -> Posterior:
-        mean, log_variance = self.posterior(fused).chunk(2, 1)
-        latent = _draw(mean, log_variance, self.training)
+    def forward(self, fused: torch.Tensor, contexts: torch.Tensor) -> Posterior:
+        shift, log_ratio = self.posterior(fused).chunk(2, 1)
         if not self._design.disentangle:
-            return Posterior(latent, gaussian_kl(mean, log_variance, 0.0, 1.0))
-        centres = self.centres
-        log_shares = (-(latent[:, None] - centres).norm(dim=-1)).log_softmax(1)  # the paper's τ is 1
-        kl = gaussian_kl(mean[:, None], log_variance[:, None], centres, self._design.variance)
-        # The choice of a component has a KL term of its own, to the uniform choice.
-        return Posterior(latent, (log_shares.exp() * (kl + log_shares + math.log(len(centres)))).sum(1))
+            return Posterior(_draw(shift, log_ratio, self.training), gaussian_kl(shift, log_ratio, 0.0, 1.0))
+        # The prior's weights follow the context. Under equal ones, every context ends in one component.
+        log_prior, variance = _log_shares(contexts, self.prototypes), self._design.variance
+        mean, log_variance = self.centres[log_prior.argmax(1)] + shift, log_ratio + math.log(variance)
+        latent = _draw(mean, log_variance, self.training)
+        log_shares = _log_shares(latent, self.centres)
+        kl = gaussian_kl(mean[:, None], log_variance[:, None], self.centres, variance)
+        return Posterior(latent, (log_shares.exp() * (kl + log_shares - log_prior)).sum(1))
 
     def fit(self, contexts: torch.Tensor) -> None:
         """The clusters are of the frozen e_ac, since u moves as it is trained.
@@ -112,6 +120,6 @@ class Content(nn.Module):
         count = min(self._design.prototypes, len(contexts.unique(dim=0)))
         with warnings.catch_warnings(action="ignore"):  # a cluster that empties keeps its centre
             found, _ = kmeans2(contexts.cpu().numpy(), count, 20, minit="++", rng=self._design.seed)
-        prototypes, size = torch.from_numpy(found).to(contexts), self._design.content_size
-        projected = prototypes @ _axes(prototypes, size)
-        self.centres = _unit(nn.functional.pad(projected, (0, size - projected.shape[1])))
+        self.prototypes, size = torch.from_numpy(found).to(contexts), self._design.content_size
+        projected = self.prototypes @ _axes(self.prototypes, size)
+        self.centres = _APART * _unit(nn.functional.pad(projected, (0, size - projected.shape[1])))

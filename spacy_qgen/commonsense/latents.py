@@ -8,7 +8,7 @@ from torch import nn
 
 from .constraints import MutualInformation, dependence, discrepancy
 from .design import Design
-from .factors import Content, Expression
+from .factors import Content, Expression, Posterior
 from .graph import GCN, Graphs
 
 
@@ -42,6 +42,8 @@ class Latents(nn.Module):
         self.contexts, self.questions = Standardize(2 * size), Standardize(size)
         self.dropout = nn.Dropout(0.0)
         self.gcn = GCN(size, design.width) if design.has_graph else None
+        # A mean over many nodes is much the same for all graphs, and what they share would drown the rest.
+        self.graph_norm = nn.BatchNorm1d(design.width, affine=False)
         self.fuse = nn.Sequential(
             nn.Linear(2 * size + design.width * design.has_graph, design.width),
             nn.ReLU(),
@@ -68,7 +70,7 @@ class Latents(nn.Module):
         """[z_e; z_u] for known questions, and the batch's mean penalty."""
         design = self._design
         questions, fused = self.dropout(self.questions(questions)), self._fuse(features)
-        expression, content = self.expression(questions), self.content(fused)
+        expression, content = self.expression(questions), self._content(fused, features)
         # Free bits: below them a KL term costs nothing, so a latent does not collapse onto its prior.
         penalty = expression.kl.mean().clamp(design.free_bits) + content.kl.mean().clamp(design.free_bits)
         if design.disentangle:
@@ -84,13 +86,19 @@ class Latents(nn.Module):
         """[z_e; z_u] for new questions: for each context its z_u, with `count` samples of z_e."""
         answers = self._answers(features.contexts)
         expressions = torch.cat(list(map(self.expression.sample, answers, counts, randoms)))
-        contents = self.content(self._fuse(features)).latent
+        contents = self._content(self._fuse(features), features).latent
         return torch.cat([expressions, contents.repeat_interleave(contents.new_tensor(counts).long(), 0)], 1)
 
     def _fuse(self, features: Features) -> torch.Tensor:
         """u = MLP([e_ac; e_kg])"""
-        knowledge = [] if self.gcn is None else [self.gcn(features.graphs)]
+        knowledge = []
+        if self.gcn is not None:
+            graphs = self.gcn(features.graphs)
+            knowledge = [self.graph_norm.train(self.training and len(graphs) > 1)(graphs)]
         return self.fuse(self.dropout(torch.cat([self.contexts(features.contexts), *knowledge], 1)))
+
+    def _content(self, fused: torch.Tensor, features: Features) -> Posterior:
+        return self.content(fused, self.contexts(features.contexts))
 
     def _answers(self, contexts: torch.Tensor) -> torch.Tensor:
         return self.contexts(contexts).chunk(2, 1)[1]

@@ -66,20 +66,46 @@ def test_the_gcn_is_kipf_and_welling_s_with_relations():
 def test_the_content_prior_is_a_mixture_over_the_clusters():
     content = Content(Design(knowledge=False, prototypes=2, content_size=2, width=4, variance=1.0))
     content.fit(torch.tensor([[9.0, 0], [11, 0], [-9, 0], [-11, 0]]))
-    assert torch.allclose(content.centres.sort(0).values, torch.tensor([[-1.0, 0], [1, 0]]) * math.sqrt(2))
+    assert torch.allclose(content.centres.sort(0).values, torch.tensor([[-1.5, 0], [1.5, 0]]) * math.sqrt(2))
     content.requires_grad_(False).eval()
     content.posterior.weight.copy_(torch.eye(4))
     content.posterior.bias.zero_()
-    # On one centre, with the other 2√2 away: a KL of 0 and of 4, mixed by distance.
-    far = 1 / (1 + math.exp(2 * math.sqrt(2)))
-    choice = far * math.log(2 * far) + (1 - far) * math.log(2 * (1 - far))
-    assert float(content(torch.tensor([[math.sqrt(2), 0, 0, 0]])).kl) == approx(4 * far + choice, abs=1e-5)
+    # On one centre, with the other 3√2 away: a KL of 0 and of 9, mixed by distance.
+    # The context is 9.5 from its prototype and 10.5 from the other.
+    far, prior = 1 / (1 + math.exp(3 * math.sqrt(2))), 1 / (1 + math.e)
+    choice = far * math.log(far / prior) + (1 - far) * math.log((1 - far) / (1 - prior))
+    found = content(torch.zeros(2, 4), torch.tensor([[0.5, 0], [-0.5, 0]]))
+    assert found.kl.tolist() == approx([9 * far + choice] * 2, abs=1e-5)
+    assert float(torch.pdist(found.latent)) == approx(3 * math.sqrt(2))
+
+
+def test_training_does_not_merge_the_contexts_of_two_clusters():
+    torch.manual_seed(0)
+    latents = Latents(4, Design(knowledge=False, prototypes=2, width=8))
+    contexts, questions = torch.randn(16, 8) + torch.tensor([[3.0], [-3.0]]).repeat(8, 1), torch.randn(16, 4)
+    latents.fit(contexts, questions)
+    optimizer = torch.optim.Adam(latents.parameters(), 0.02)
+    for _ in range(60):
+        latents.infer(Features(contexts, None), questions)[1].backward()
+        optimizer.step()
+        optimizer.zero_grad()
+    contents = latents.eval().infer(Features(contexts, None), questions)[0][:, 16:].detach()
+    assert torch.cdist(contents[::2], contents[1::2]).min() > 6  # the components are 12 apart
+
+
+def test_spread_draws_the_samples_in_towards_their_mean():
+    def samples(spread):
+        expression = Expression(2, Design(knowledge=False, expression_size=2, spread=spread))
+        expression.means = torch.tensor([[4.0, 0], [0, 2]])
+        return expression.sample(torch.zeros(2), 5, torch.Generator().manual_seed(0)) - torch.tensor([2, 1])
+
+    assert torch.allclose(samples(0.25), samples(1.0) / 4, atol=1e-6)
 
 
 def test_the_components_keep_the_angles_between_their_prototypes():
     content = Content(Design(knowledge=False, prototypes=3, content_size=4))
     content.fit(torch.tensor([[2.0, 0, 0, 0, 0], [0, 0, 0, 3, 0], [0, 0, 0, -1, 0]]))
-    assert sorted(torch.pdist(content.centres).tolist()) == approx([8**0.5, 8**0.5, 4])
+    assert sorted(torch.pdist(content.centres).tolist()) == approx([1.5 * 8**0.5, 1.5 * 8**0.5, 6])
 
 
 @pytest.mark.parametrize("mmd", ["independence", "printed"])
@@ -95,7 +121,7 @@ def test_the_penalty_is_the_sum_of_its_terms(mmd):
     latents.fit(contexts, questions)
     features, phi = Features(contexts, None), latents.questions(questions)
     fused = latents._fuse(features)
-    how, what = latents.expression(phi), latents.content(fused)
+    how, what = latents.expression(phi), latents.content(fused, latents.contexts(contexts))
     information = latents.expression_information(how.latent, phi) + latents.content_information(
         what.latent, fused
     )
