@@ -1,6 +1,6 @@
 """QAE and R-QAE in `qgen evaluate`: QA models that learn from one side's questions and sit the other's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from spacy.util import minibatch
@@ -24,7 +24,9 @@ def check_answers(file: Path, pairs: Sequence[Pair], needs_wrong: bool) -> None:
 class Exams:
     """`pairs` are the training pairs, and `generated` holds each decoding's outputs for them in turn."""
 
-    def __init__(self, pairs: Sequence[Pair], generated: dict[str, Texts], model: str, device: str) -> None:
+    def __init__(
+        self, pairs: Sequence[Pair], generated: Mapping[str, Texts], model: str, device: str
+    ) -> None:
         def trained(source: str, texts: Texts) -> QAModel:
             quizzes = [_quiz(pair, text) for pair, text in zip(pairs, texts, strict=True) if text]
             say(f"Training {model} to answer {len(quizzes):,} {source} questions")
