@@ -37,7 +37,7 @@ class Scripted:
 
     language = "en"
 
-    def __init__(self, drafts, strategy, takes_answer, rare_words, kind):
+    def __init__(self, drafts, strategy, takes_answer, rare_words, kind="short"):
         self.kind = kind
         self.drafts = drafts
         self.strategy = strategy

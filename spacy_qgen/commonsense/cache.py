@@ -46,7 +46,8 @@ class Cache:
         def pack(new: list[str]) -> Iterable[bytes]:
             return (safetensors.torch.save({"value": each.to("cpu", torch.half)}) for each in run(new))
 
-        found = self._look_up(model, "tensor", inputs, pack, _BATCH)
+        kind = "bfloat16" if torch.is_autocast_enabled("cpu") else "tensor"
+        found = self._look_up(model, kind, inputs, pack, _BATCH)
         return [safetensors.torch.load(value)["value"].float() for value in found]
 
     def _look_up(

@@ -77,6 +77,8 @@ class Decoder:
     ) -> list[Written]:
         """Greedily at temperature 0. `chances` has a uniform number for each row and token, to sample by."""
         state, device = self._state(steering, memory), self.model.device
+        if self.sees_passage:
+            state["cache"] = EncoderDecoderCache(state["cache"].self_attention_cache, self._project(memory))
         ids = torch.tensor([self._start] * len(chances), device=device)
         rows: list[list[int]] = [[] for _ in chances]
         sums = [0.0] * len(chances)
@@ -101,6 +103,15 @@ class Decoder:
                 batch, ids = [batch[place] for place in kept], ids[kept]
                 steering, state = _select(steering, state, torch.tensor(kept, device=device))
         return [(own, total / len(own)) for own, total in zip(rows, sums, strict=True)]
+
+    def _project(self, memory: Memory) -> Any:
+        """The passages' keys and values for each row. They are costly, and a passage's drafts share them."""
+        places = {own: place for place, own in enumerate(dict.fromkeys(memory))}  # by the tensor's identity
+        state, device = self._state(Steering(), list(places)), self.model.device
+        self._run(torch.tensor([self._start] * len(places), device=device), Steering(), state)
+        cache = state["cache"].cross_attention_cache
+        cache.batch_select_indices(torch.tensor([places[own] for own in memory], device=device))
+        return cache
 
     def _state(self, steering: Steering, memory: Memory) -> dict[str, Any]:
         """The model's arguments besides the tokens. The prefix stands where earlier tokens would."""

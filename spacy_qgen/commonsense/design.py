@@ -58,6 +58,8 @@ class Design:
     neighbours: int = 0
     spread: float = 1.0
     temperature: float = 0.0
+    # Training
+    cpu_bfloat16: bool = False
     device: str = "auto"
     seed: int = 0
 

@@ -57,10 +57,11 @@ class TrainableCommonsense(Commonsense):
         self.cache.keep_in(self.design.cache)
         self.decoder.model.to(self._device)
         contexts = []
-        for some in tqdm(list(minibatch(requests, _BATCH)), "Frozen features", delay=3, disable=None):
-            if features := self.inputs(some, self._device).features:
-                contexts.append(features.contexts)
-        self._questions = self._encode_questions(questions)
+        with self._precision(is_train=True):
+            for some in tqdm(list(minibatch(requests, _BATCH)), "Frozen features", delay=3, disable=None):
+                if features := self.inputs(some, self._device).features:
+                    contexts.append(features.contexts)
+            self._questions = self._encode_questions(questions)
         network = self._new_network(self._device).to(self._device)
         if network.latents:
             network.latents.fit(torch.cat(contexts), self._questions)
@@ -108,10 +109,13 @@ class TrainableCommonsense(Commonsense):
         """
         network, device = self.weights().train(is_train), self._device
         requests, questions = self._lessons(pairs)
-        inputs = self.inputs(requests, device)
+        with self._precision(is_train):
+            inputs, encoded = self.inputs(requests, device), self._encode_questions(questions)
         features = self.inputs(self._lessons(contents)[0], device).features if contents else inputs.features
-        latents, penalty = network.infer(features, self._encode_questions(questions))
-        losses = self.decoder.losses(network.steer(latents), inputs.memory, self._targets(questions))
+        latents, penalty = network.infer(features, encoded)
+        steering = network.steer(latents)
+        with self._precision(is_train):
+            losses = self.decoder.losses(steering, inputs.memory, self._targets(questions))
         rest = penalty * len(pairs)
         if is_train and self._adversary and self._adversary.is_due():
             rest = rest + self._adversary.loss(requests, questions, inputs)
@@ -140,6 +144,12 @@ class TrainableCommonsense(Commonsense):
     def _device(self) -> str:
         # A loaded model may be far from the device that trained it.
         return "cpu" if self._saved and not torch.cuda.is_available() else resolve_device(self.design.device)
+
+    def _precision(self, is_train: bool) -> torch.autocast:
+        """For the pretrained models. At prediction, bfloat16 would make a question depend on its batch."""
+        # Without these instructions, bfloat16 is slower. PyTorch 2.6 has no public test for them.
+        is_quick = self._device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        return torch.autocast("cpu", torch.bfloat16, is_train and self.design.cpu_bfloat16 and is_quick)
 
     def _lessons(self, pairs: Sequence[Pair]) -> tuple[list[Request], list[str]]:
         lessons = [lesson(pair, self, self.design.seed) for pair in pairs]

@@ -54,6 +54,9 @@ def test_a_row_is_written_as_it_is_alone_while_others_finish(decoder, has_prefix
     def ending_by_turns(ids, steering, state):
         # The second token ends the first two rows of the six.
         logits = run(ids, steering, state)
+        if steering.prefix is None and steering.shift is None and not sizes:
+            assert len(ids) == len(PROMPTS)  # each passage is projected once
+            return logits
         sizes.append(len(ids))
         logits[:, -1, decoder.end] = -1e4
         if sizes == [6, 6]:

@@ -106,7 +106,7 @@ def test_comet_is_asked_nine_things_once_for_each_passage(tmp_path, monkeypatch)
     )
 
 
-def test_the_cache_outlives_its_process_but_not_its_model(tmp_path):
+def test_the_cache_outlives_its_process_but_not_its_model_or_precision(tmp_path):
     ran, model = [], tmp_path / "model"
     model.mkdir()
 
@@ -124,6 +124,9 @@ def test_the_cache_outlives_its_process_but_not_its_model(tmp_path):
     (model / "model.safetensors").write_text("trained further")
     look_up()
     assert len(ran) == 2
+    with torch.autocast("cpu", torch.bfloat16):
+        look_up()
+    assert len(ran) == 3
 
 
 def test_outside_training_the_cache_stays_small(tmp_path):

@@ -86,4 +86,5 @@ def test_the_real_project_is_valid_and_its_sets_have_readers():
     project = load_project_config(ROOT)
     assert project["workflows"]["all"] == ["assets", "prepare", "train", "evaluate", "package"]
     assert all(len(asset["sha256"]) == 64 for asset in project["assets"] if "url" in asset)
-    assert {Path(asset["dest"]).parent.name for asset in project["assets"]} - set(DATASETS) == {"eli5_train"}
+    sets = {Path(asset["dest"]).parent.name.removesuffix("_train") for asset in project["assets"]}
+    assert sets - set(DATASETS) == {"conceptnet"}  # which is indexed, and holds no pairs

@@ -36,14 +36,15 @@ def test_each_run_differs_from_the_config_by_its_own_switches():
                 config["training"]["max_steps"],
                 dict(model),
             )
+    brief = {"adversarial_after": 1}
     assert changed == {
         "plain_prefix": ("both", base["training"]["max_steps"], {"latents": False, "adversarial": False}),
-        "short": ("cosmos_qa", 7, {}),
+        "short": ("cosmos_qa", 7, brief),
         **{
-            f"no_{part}": ("cosmos_qa", 7, {part: False})
+            f"no_{part}": ("cosmos_qa", 7, brief | {part: False})
             for part in ("knowledge", "disentangle", "prefix", "adversarial")
         },
-        "gpt2": ("cosmos_qa", 7, {"decoder": "openai-community/gpt2"}),
+        "gpt2": ("cosmos_qa", 7, brief | {"decoder": "openai-community/gpt2"}),
     }
 
 

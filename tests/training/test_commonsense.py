@@ -342,6 +342,18 @@ def test_the_paper_s_settings():
     assert (model["gamma"], model["prototypes"], config["components"]["qgen"]["per_answer"]) == (0.3, 10, 3)
 
 
+@pytest.mark.parametrize(("is_wanted", "has_instructions"), [(True, True), (True, False), (False, True)])
+def test_a_cpu_uses_bfloat16_only_to_train(home, monkeypatch, is_wanted, has_instructions):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: has_instructions)
+    generator, seen = learner(home, cpu_bfloat16=is_wanted, adversarial=False), []
+    generator.decoder.model.lm_head.register_forward_hook(lambda *call: seen.append(call[2].dtype))
+    take_steps(generator, 1)
+    generator.loss(PAIRS)
+    generator.generate([Request(FERRY, (4, 9))], "cpu")
+    assert seen[0] == (torch.bfloat16 if is_wanted and has_instructions else torch.float32)
+    assert set(seen[1:]) == {torch.float32}
+
+
 @needs_gpu
 def test_it_trains_and_asks_on_a_gpu(home):
     generator = learner(home, device="cuda")
