@@ -20,8 +20,8 @@ vars:
   cosmos_qa_pairs: 1500
   mcscript_pairs: 500
   commonsense_test_pairs: 300  # of each set
-  comet_steps: 400  # of 48 ATOMIC triples
-  atomic_pairs: 19200
+  comet_steps: 200  # of 48 ATOMIC triples
+  atomic_pairs: 9600
   ablation_steps: 160  # of each ablation, and of the full model beside them
 
 directories: ["packages"]
