@@ -268,11 +268,11 @@ commands:
     outputs: ["training/commonsense/model-best"]
 
   - name: "commonsense_evaluate"
-    help: "Score three questions for each test pair, and train the QA models of QAE and R-QAE"
+    help: "Score three drafts for each test pair, and train the QA models of QAE and R-QAE"
     script:
       - >-
         python -m spacy qgen evaluate corpus/commonsense/test --pipeline training/commonsense/model-best
-        --per-pair 3 --qae corpus/commonsense/both/qae.jsonl --quick --device ${vars.device}
+        --decoding top --per-pair 3 --qae corpus/commonsense/both/qae.jsonl --quick --device ${vars.device}
         --output training/commonsense/scores.json
     deps: ["training/commonsense/model-best", "corpus/commonsense"]
     outputs: ["training/commonsense/scores.json"]

@@ -143,14 +143,10 @@ def report(runs: Path, scores: Path) -> str:
     parts += ["## The latents\n", table(header, (latent_row(*both) for both in probed))]
     if scores.exists():
         rows = (
-            [
-                each["set"],
-                *(bounded(each["metrics"][name]) for name in ("coverage", "rougeL", "self_bleu", *_QA)),
-            ]
+            [each["set"], *(bounded(each["metrics"][name]) for name in _QA)]
             for each in json.loads(scores.read_bytes())["results"]
         )
-        parts += ["## The full model, after the guard and the other checks\n"]
-        parts.append(table(("Set", "Coverage", "ROUGE-L", "Self-BLEU", *_QA.values()), rows))
+        parts += ["## QAE and R-QAE of the full model\n", table(("Set", *_QA.values()), rows)]
     examples = (row for own in found[FULL].values() for row in example_rows(own[0]))
     parts += ["## The full model on the first pairs of each set\n", table(("Pair", "1", "2", "3"), examples)]
     return "\n".join(filter(None, parts))
