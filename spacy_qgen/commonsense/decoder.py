@@ -21,6 +21,7 @@ from .steering import Shape, Steering
 Memory = Sequence[torch.Tensor]  # the encoder's states for each row; empty for GPT-2
 Written = tuple[list[int], float]  # the tokens, the end token too if it came, and their score
 _SHRINK_AT = 0.7  # of a batch's rows. Leaving out the finished ones copies the cache, so it waits for several
+_CPU_TOKENS = 112  # of targets in one pass, padding included
 
 
 class Decoder:
@@ -64,6 +65,21 @@ class Decoder:
 
     def losses(self, steering: Steering, memory: Memory, targets: Sequence[list[int]]) -> torch.Tensor:
         """The negative log-likelihood of each row's tokens."""
+        if self.model.device.type != "cpu":
+            return self._losses(steering, memory, targets)
+        # Half of a whole batch would be padding, which costs a CPU as much as tokens do.
+        groups: list[list[int]] = []
+        for row in sorted(range(len(targets)), key=lambda row: len(targets[row])):
+            if not groups or len(targets[row]) * (len(groups[-1]) + 1) > _CPU_TOKENS:
+                groups.append([])
+            groups[-1].append(row)
+        losses = [
+            self._losses(steering.of(rows), memory and [memory[r] for r in rows], [targets[r] for r in rows])
+            for rows in groups
+        ]
+        return torch.cat(losses)[torch.tensor([row for rows in groups for row in rows]).argsort()]
+
+    def _losses(self, steering: Steering, memory: Memory, targets: Sequence[list[int]]) -> torch.Tensor:
         labels = pad_sequence([torch.tensor(own) for own in targets], True, -100).to(self.model.device)
         start = labels.new_tensor(self._start).expand(len(labels), -1)
         ids = torch.cat([start, labels[:, :-1].clamp(0)], 1)

@@ -19,6 +19,12 @@ class Steering(NamedTuple):
     prefix: torch.Tensor | None = None  # layer, key or value, row, head, place, entry
     shift: torch.Tensor | None = None  # row, entry: added to each token's embedding
 
+    def of(self, rows: list[int]) -> "Steering":
+        return Steering(
+            None if self.prefix is None else self.prefix[:, :, rows],
+            None if self.shift is None else self.shift[rows],
+        )
+
 
 class Prefix(nn.Module):
     """M[i] = MLP([M'[i]; z_e; z_u]): a key and a value at each of the decoder's layers."""

@@ -71,6 +71,16 @@ def test_a_row_is_written_as_it_is_alone_while_others_finish(decoder, has_prefix
         assert together[row] == (ids, pytest.approx(score, rel=1e-3))
 
 
+@pytest.mark.parametrize("has_prefix", [True, False])
+def test_rows_keep_their_losses_when_grouped_by_length(decoder, has_prefix, monkeypatch):
+    torch.manual_seed(0)
+    steer = Prefix(2, 3, 8, decoder.shape) if has_prefix else Shift(2, decoder.shape)
+    torch.nn.init.normal_(steer.output.weight)
+    arguments = steer(torch.randn(4, 2)), memory_of(decoder) * 2, [[5] * 6, [6] * 2, [7] * 9, [8] * 3]
+    monkeypatch.setattr("spacy_qgen.commonsense.decoder._CPU_TOKENS", 8)
+    assert torch.allclose(decoder.losses(*arguments), decoder._losses(*arguments), rtol=1e-4)
+
+
 def test_writing_under_a_prefix_scores_as_training_does(decoder):
     prefix = Prefix(2, 3, 8, decoder.shape)
     torch.nn.init.normal_(prefix.output.weight)
