@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test smoke lint pin
+.PHONY: demo test smoke lint pin readers
 
 demo: .venv/.installed
 	$(BIN)/python -m spacy qgen generate assets/lighthouse.md
@@ -18,6 +18,8 @@ lint: .venv/.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+readers: .venv-readers/.installed
+
 # Rewrites requirements.txt from what .venv holds, less the builds that differ by platform.
 pin:
 	$(BIN)/pip freeze --exclude-editable | grep -viE '^(en.core.web|nvidia|cuda|triton)' | sed 's/+.*//' > requirements.txt
@@ -25,6 +27,12 @@ pin:
 .venv/.installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --requirement requirements.txt --editable '.[dev]'
+	touch $@
+
+# What reads the exports. It has its own environment, so that the package's tests cannot lean on its libraries.
+.venv-readers/.installed: tests/formats/readers.txt
+	$(PYTHON) -m venv .venv-readers
+	.venv-readers/bin/pip install --quiet --no-deps --requirement $<
 	touch $@
 
 # en_core_web_sm is not on PyPI. Where it cannot be had, the tests that need it are skipped.

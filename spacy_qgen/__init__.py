@@ -2,6 +2,7 @@
 
 from . import extensions as extensions
 from .errors import QGenError
+from .formats.docs import export, render
 from .pipeline.load import load
 from .protocols import Draft, Reading, Request, Target
 from .question import Entity, Question, Rejection, Report
@@ -16,5 +17,7 @@ __all__ = [
     "Report",
     "Request",
     "Target",
+    "export",
     "load",
+    "render",
 ]

@@ -14,7 +14,10 @@ from .console import say
 def generate(
     paths: Annotated[
         list[str],
-        Argument(metavar="PATH...", help="Text, Markdown, JSONL or CSV files, folders, or - for stdin."),
+        Argument(
+            metavar="PATH...",
+            help="Text, Markdown, PDF, DOCX, HTML, JSONL or CSV files, folders, or - for stdin.",
+        ),
     ],
     n: Annotated[
         int | None, Option("-n", "--n", min=1, help="Questions for each document (default 5).")
@@ -41,28 +44,33 @@ def generate(
         int | None, Option(help="Breaks ties between targets, and varies deep questions (default 0).")
     ] = None,
     input_format: Annotated[
-        str | None, Option(help="text, markdown, jsonl or csv (default: by ending).")
+        str | None, Option(help="text, markdown, pdf, docx, html, jsonl or csv (default: by ending).")
     ] = None,
     output_format: Annotated[
-        str | None, Option("--format", help="text or jsonl (default: by the output's ending).")
+        str | None,
+        Option(
+            "--format",
+            help="text, jsonl, csv, html, moodle, gift, qti, anki, squad, beir or ragas "
+            "(default: by the output's ending).",
+        ),
     ] = None,
     output: Annotated[
-        Path | None, Option("-o", "--output", help="A file to write instead of stdout.")
+        Path | None, Option("-o", "--output", help="A file to write instead of stdout, or a folder for beir.")
     ] = None,
 ) -> None:
     """Generate checked questions from documents."""
-    from ..formats.output import choose_writer, open_output
-    from ..formats.sources import READERS, find_files, read_documents
+    from ..formats.exports import choose_format
+    from ..formats.sources import INPUT_FORMATS, find_files, read_documents
     from ..pipeline.load import build, describe, load_named
     from .run import run
 
     output = None if output == Path("-") else output
-    write = choose_writer(output_format, output)
-    if input_format not in (None, *READERS):
-        raise QGenError(f"Unknown input format {input_format!r}: choose from {', '.join(READERS)}.")
+    chosen = choose_format(output_format, output)
+    if input_format not in (None, *INPUT_FORMATS):
+        raise QGenError(f"Unknown input format {input_format!r}: choose from {', '.join(INPUT_FORMATS)}.")
     if pipeline and entities:
         raise QGenError("--entities does not go with --pipeline, which brings its own.")
-    files, skipped = find_files(paths, output)
+    files, skipped = find_files(paths, *chosen.paths(output))
     given: dict[str, object] = {
         "n": n,
         "kind": kind,
@@ -72,21 +80,25 @@ def generate(
     }
     given |= {"model": model, "template": template, "device": device}
     settings = {name: value for name, value in given.items() if value is not None}
-    errors = []
+    errors, shortfalls = [], []
 
     def results() -> Iterator[Result]:
         documents = read_documents(files, input_format)
+        chosen.check_ids(document.id for document in documents if not document.error)
         nlp = load_named(pipeline, settings) if pipeline else build(entities or "auto", None, settings)
-        for place, result in enumerate(run(nlp, documents)):
+        for place, result in enumerate(run(nlp, documents, chosen.is_for_people)):
             # Held back until the models have worked, so that a failure to get one is the only line.
             if not place and not pipeline:
                 say(describe(nlp))
             if result.error:
                 errors.append(result.error)
+            elif result.report.reason:
+                shortfalls.append(f"{result.id}: {result.report.reason}")
             yield result
 
-    with open_output(output) as out:
-        write(results(), out)
+    chosen.save(results(), output)
+    if shortfalls and not chosen.has_report:
+        say(f"{len(shortfalls)} document(s) got fewer questions than requested. The first: {shortfalls[0]}")
     if skipped:
         say(f"Skipped {len(skipped)} file(s) of no known format, such as {skipped[0]}")
     if errors:

@@ -16,8 +16,8 @@ from ..question import Report
 _BAR_DELAY = 3  # seconds: short work needs no bar
 
 
-def run(nlp: Language, documents: Sequence[Document]) -> Iterator[Result]:
-    """A result for each document, in order."""
+def run(nlp: Language, documents: Sequence[Document], is_for_people: bool = False) -> Iterator[Result]:
+    """A result for each document, in order. For people, it has the clean text in place of the user's."""
     qgen = component_of(nlp)
     good = [document for document in documents if not document.error]
     total = sum(len(document.answers) * qgen.settings.per_answer or qgen.settings.n for document in good)
@@ -46,6 +46,9 @@ def run(nlp: Language, documents: Sequence[Document]) -> Iterator[Result]:
                 )
             else:
                 doc, clean = next(done), in_flight.popleft()
-                result = Result(document.id, list(map(clean.in_source, doc._.questions)), doc._.qgen_report)
+                questions, text = list(map(clean.with_page, doc._.questions)), clean.text
+                if not is_for_people:
+                    questions, text = list(map(clean.in_source, questions)), document.text
+                result = Result(document.id, questions, doc._.qgen_report, None, text, document.is_extracted)
             bar.clear()  # the result may be printed on the bar's terminal
             yield result

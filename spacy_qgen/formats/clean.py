@@ -42,6 +42,14 @@ class CleanText:
                 start, end = step.forward(start, end)
             yield {"text": self.text[start:end], "start": start}
 
+    def with_page(self, question: Question) -> Question:
+        """That of its answer, or else of its context, where the document has pages."""
+        if not self._document.pages:
+            return question
+        start = question.context_start if question.answer_start is None else question.answer_start
+        page = self._document.page_at(self._back(start, start + 1)[0])
+        return replace(question, meta={**question.meta, "page": page})
+
     def in_source(self, question: Question) -> Question:
         """The question with the offsets, and the answer's own spelling, of the user's text."""
         source = self._document.text

@@ -1,6 +1,7 @@
 """What every reader yields and every writer takes."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -24,6 +25,11 @@ class Document:
     answers: Sequence[Answer] = ()
     is_markdown: bool = False
     error: str | None = None
+    is_extracted: bool = False  # the text is ours, from a PDF, DOCX or HTML file
+    pages: Sequence[tuple[int, int]] = ()  # each offset at which the page changes, and the page from there
+
+    def page_at(self, offset: int) -> int:
+        return self.pages[max(bisect_right(self.pages, offset, key=lambda start: start[0]) - 1, 0)][1]
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,8 @@ class Result:
     questions: Sequence[Question]
     report: Report
     error: str | None = None
+    text: str = ""  # what the questions' offsets point into
+    is_extracted: bool = False
 
 
 def from_row(row: Row) -> Document:

@@ -1,6 +1,7 @@
 """The readable list."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import PurePath
 from typing import TextIO
 
 import regex
@@ -9,15 +10,23 @@ from .document import Result
 
 
 def printable(text: object) -> str:
-    """On one line, and without control characters, which a terminal would obey."""
-    return regex.sub(r"[\s\p{Cc}]+", " ", str(text)).strip()
+    """On one line, and without control characters, which a terminal would obey and XML forbids."""
+    return regex.sub(r"[\s\p{Cc}\p{Cs}\ufffe\uffff]+", " ", str(text)).strip()
+
+
+def title_of(results: Sequence[Result]) -> str:
+    """A file's name without its folders, which a handout should not show."""
+    is_named = len(results) == 1 and isinstance(results[0].id, str) and results[0].id != "-"
+    return f"Questions on {printable(PurePath(str(results[0].id)).name)}" if is_named else "Questions"
 
 
 def write_listing(results: Iterable[Result], out: TextIO) -> None:
     for place, result in enumerate(results):
         lines = [printable(result.id)]
         for number, question in enumerate(result.questions, 1):
-            lines.append(f"{number:3}. {printable(question.text)}")
+            page = f" (page {question.meta['page']})" if "page" in question.meta else ""
+            lines.append(f"{number:3}. {printable(question.text)}{page}")
+            lines += (f"     {chr(97 + n)}. {printable(text)}" for n, text in enumerate(question.choices))
             if question.answer is not None:
                 lines.append(f"     Answer: {printable(question.answer)}")
         report = result.report

@@ -1,33 +1,15 @@
-"""Where results go, and in which format."""
+"""Where results go."""
 
 import io
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from ..errors import QGenError
-from .document import Result
-from .jsonl import write_jsonl
-from .listing import write_listing
-
-Writer = Callable[[Iterable[Result], TextIO], None]
-WRITERS: dict[str, Writer] = {"text": write_listing, "jsonl": write_jsonl}
-_ENDINGS = {"": "text", ".txt": "text", ".jsonl": "jsonl", ".ndjson": "jsonl"}
-
-
-def choose_writer(name: str | None, output: Path | None) -> Writer:
-    name = name or _ENDINGS.get(output.suffix.lower() if output else "")
-    if name is None:
-        raise QGenError(
-            f"The ending of {output} names no format: end it in .jsonl or .txt, or pass --format."
-        )
-    if name not in WRITERS:
-        raise QGenError(f"Unknown format {name!r}: choose from {', '.join(WRITERS)}.")
-    return WRITERS[name]
 
 
 @contextmanager

@@ -1,13 +1,16 @@
 import dataclasses
 import functools
+import io
 import json
 import subprocess
 import sys
 import textwrap
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 import spacy
+from reportlab.pdfgen.canvas import Canvas
 from spacy.cli import app
 from support import TEXT, assert_offsets, pipeline
 from typer.testing import CliRunner
@@ -93,6 +96,7 @@ def test_bad_rows_and_files_get_their_error_and_the_others_go_on(generate):
         (["a.txt", "--pipeline", "numpy"], "Cannot load the pipeline"),
         (["a.txt", "-o", "no/folder.jsonl"], "Cannot write no/folder.jsonl"),
         (["a.txt", "-o", "out.xyz"], "names no format"),
+        (["a.txt", "a.txt", "--format", "beir", "-o", "set"], "2 documents have the id"),
         (["out.jsonl"], "both input and output"),
         ([], "Missing argument"),
     ],
@@ -104,6 +108,35 @@ def test_a_failure_is_one_line_and_leaves_the_output_intact(generate, args, caus
     (line,) = result.stderr.splitlines()
     assert result.exit_code == 2 and line.startswith("Error: ") and cause in line
     assert Path("out.jsonl").read_text() == "kept" and sorted(Path().iterdir()) == before
+
+
+def test_a_pdf_question_carries_its_page_and_the_row_its_text(generate):
+    canvas = Canvas("a.pdf")
+    for paragraph in TEXT.split("\n\n"):
+        canvas.drawString(20, 500, paragraph)
+        canvas.showPage()
+    canvas.save()
+    (row,) = rows(generate("a.pdf", "-n", "4", "--format", "jsonl"))
+    pages = {(q["answer_start"] > TEXT.index("\n"), q["meta"]["page"]) for q in row["questions"]}
+    assert (row["text"], pages) == (TEXT, {(False, 1), (True, 2)})
+    assert_offsets(row["text"], row["questions"])
+    assert "sank in what? (page 2)" in generate("a.pdf", "-n", "4").stdout
+
+
+def test_people_get_the_text_without_markup_and_programs_get_it_whole(generate):
+    source = "The old ferry **sank** in [1931](http://a.example)."
+    Path("a.md").write_text(source)
+    result = generate("a.md", "-n", "9", "-o", "quiz.gift")
+    assert "“The old ferry sank in 1931.”" in Path("quiz.gift").read_text(encoding="utf-8")
+    assert result.exit_code == 0 and "1 document(s) got fewer questions" in result.stderr
+    generate("a.md", "--format", "beir", "-o", "set")
+    assert json.loads(Path("set/corpus.jsonl").read_bytes())["text"] == source
+    assert "both input and output" in generate("set/corpus.jsonl", "--format", "beir", "-o", "set").stderr
+
+
+def test_a_zip_goes_to_standard_output_whole(generate):
+    data = generate("a.txt", "--format", "qti").stdout_bytes
+    assert "imsmanifest.xml" in ZipFile(io.BytesIO(data)).namelist()
 
 
 def test_a_pipeline_without_qgen_gets_one(generate):

@@ -94,7 +94,7 @@ def test_a_json_array(read):
         ("t.txt", b"caf\xe9 \x81", "not UTF-8"),
         ("t.txt", "Zoë’s".encode() + b" caf\xe9", "mixes UTF-8"),
         ("t.json", '[\n{"text": "x"},\n]', "array is not valid"),
-        ("t.pdf", b"%PDF-1.4", ".pdf files are not read"),
+        ("t.odt", b"PK", ".odt files are not read"),
     ],
 )
 def test_unreadable_files_name_the_cause(read, name, content, cause):
@@ -103,7 +103,7 @@ def test_unreadable_files_name_the_cause(read, name, content, cause):
 
 
 def test_a_folder_is_walked_in_order_without_its_output(tmp_path):
-    for name in ("b.md", "a/c.txt", "out.jsonl", "photo.png", ".git/x.txt"):
+    for name in ("b.md", "a/c.txt", "out.jsonl", "photo.png", ".git/x.txt", "~$a.docx"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     files, skipped = find_files([str(tmp_path)], tmp_path / "out.jsonl")
