@@ -13,7 +13,9 @@ _EDGE = 0.08  # no text stands this far out
 _MOST_LINES = 3  # of a head or a foot
 _NUMBER = regex.compile(r"(?i)\W*(?:p(?:age|\.) ?)?(?:\d+|[ivx]{1,6})(?: ?(?:/|of) ?\d+)?\W*")
 _LEADER = regex.compile(r"(?:[.·] ?){5,}\w+(?:, \d+)*$")  # of the contents, or an index
-_IMPRINT = regex.compile(r"(?i)©|\bcopyright\b|all rights reserved|https?://|www\.|\bpage \d")
+_IMPRINT = regex.compile(
+    r"(?i)©|\bcopyright\b|all rights reserved|https?://|www\.|\bpage \d|^\d+ [|•·] | [|•·] \d+$"
+)
 
 
 def without_furniture(pages: Sequence[Sequence[Line]]) -> list[Line]:
