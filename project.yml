@@ -129,8 +129,17 @@ assets:
     mirror:
       path: "atomic/valid.preprocessed.txt.gz"
       sha256: "ce061ed4095b89667deab88682cae0682469f8aff2c22783fdcf3147126ca4cd"
+  - dest: "assets/data/squad_train/train-v1.1.json"
+    group: "ranker"
+    description: "SQuAD 1.1 (Rajpurkar et al. 2016). The mirror has 44 of its articles, the test split of Du et al. 2017"
+    url: "https://rajpurkar.github.io/SQuAD-explorer/dataset/train-v1.1.json"
+    sha256: "3527663986b8295af4f7fcdff1ba1ff3f72d07d61a20f487cb238a6ef92fd955"
+    mirror:
+      path: "squad/du-test-v1.1.json.gz"
+      sha256: "99d2b5e37b89013ea785ede2a07ca1cc9aa02e17c3e54e0c552f52e73fe40501"
 
 workflows:
+  ranker: ["ranker_assets", "ranker_train"]
   all: ["assets", "prepare", "train", "evaluate", "package"]
   compare: ["assets", "prepare", "compare_runs", "compare_report"]
   smoke: ["smoke_prepare", "smoke_train", "smoke_evaluate", "smoke_package"]
@@ -231,6 +240,18 @@ commands:
         --build wheel --force
     deps: ["training/smoke/model-best"]
     outputs: ["packages/en_qgen_smoke-${vars.version}/dist"]
+
+  - name: "ranker_assets"
+    help: "Download and verify SQuAD's training set, or take it from SPACY_QGEN_MIRROR"
+    script: ["python -m scripts.fetch_assets ranker"]
+    outputs: ["assets/data/ranker_sources.json"]
+    no_skip: true
+
+  - name: "ranker_train"
+    help: "Train the target ranker, in place of the one in this clone. Needs en_core_web_sm"
+    script: ["python -m scripts.train_ranker spacy_qgen/asking/targets/data/ranker.json.gz"]
+    deps: ["assets/data/ranker_sources.json", "scripts/train_ranker.py", "spacy_qgen/asking/targets/features.py"]
+    outputs: ["spacy_qgen/asking/targets/data/ranker.json.gz"]
 
   - name: "commonsense_assets"
     help: "Download and verify the commonsense model's data, or take it from SPACY_QGEN_MIRROR"

@@ -21,7 +21,7 @@ from spacy_qgen.formats.rows import Row
 from spacy_qgen.protocols import Draft, Generator, Request
 
 from .judge import Judge
-from .squad import Paragraph, parser, read_paragraphs
+from .squad import Paragraph, parser, read_paragraphs, token_f1
 
 
 def remember_drafts(generator: Generator) -> None:
@@ -53,6 +53,12 @@ def report(paragraphs: Sequence[Paragraph], results: Sequence[Result], judge: Ju
     ]
     if scores:
         print(f"  ROUGE-L: {fmean(scores):.2f} ± {1.96 * stdev(scores) / len(scores) ** 0.5:.2f}")
+    elif pairs:
+        matches = [
+            any(token_f1(question.answer or "", answer) >= 0.5 for answer in paragraph.accepted)
+            for paragraph, question in pairs
+        ]
+        print(f"  answers that people chose too: {sum(matches)} ({fmean(matches):.1%})")
     flagged = [
         (paragraph.id, question.text, lacking)
         for paragraph, question in pairs
@@ -72,6 +78,7 @@ def main() -> None:
     arguments.add_argument("-n", type=int)
     arguments.add_argument("--entities", default="spacy")
     arguments.add_argument("--save", type=Path, help="write the guarded run's results here, as JSONL")
+    arguments.add_argument("--guarded-only", action="store_true", help="leave out the run without the guard")
     args = arguments.parse_args()
     paragraphs = read_paragraphs(args.file, args.sample, args.seed)
     rows = (
@@ -88,6 +95,8 @@ def main() -> None:
     if args.save:
         args.save.write_text("".join(json.dumps(vars(result)) + "\n" for result in results), encoding="utf-8")
     report(paragraphs, results, judge)
+    if args.guarded_only:
+        return
     print("guard off")
     with mock.patch.object(Guard, "check", return_value=()):
         report(paragraphs, list(run(nlp, documents)), judge)

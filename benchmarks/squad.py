@@ -4,7 +4,10 @@ import argparse
 import gzip
 import json
 import random
+import re
+import string
 import sys
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +20,7 @@ class Paragraph:
     text: str
     questions: list[str]
     answers: list[dict[str, Any]]  # one for each question
+    accepted: list[str]  # every answer that someone gave
 
 
 def read_paragraphs(path: Path, sample: int | None = None, seed: int = 0) -> list[Paragraph]:
@@ -32,11 +36,19 @@ def read_paragraphs(path: Path, sample: int | None = None, seed: int = 0) -> lis
                 {"text": item["answers"][0]["text"], "start": item["answers"][0]["answer_start"]}
                 for item in paragraph["qas"]
             ],
+            [answer["text"] for item in paragraph["qas"] for answer in item["answers"]],
         )
         for number, article in enumerate(articles)
         for place, paragraph in enumerate(article["paragraphs"])
     ]
     return random.Random(seed).sample(paragraphs, sample) if sample else paragraphs
+
+
+def token_f1(first: str, second: str) -> float:
+    """As SQuAD defines it: in lower case, and without punctuation and articles."""
+    plain = (text.lower().translate(str.maketrans("", "", string.punctuation)) for text in (first, second))
+    a, b = (Counter(re.sub(r"\b(?:a|an|the)\b", " ", text).split()) for text in plain)
+    return 2 * (a & b).total() / max(a.total() + b.total(), 1)
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:

@@ -76,6 +76,21 @@ def kind_of(generator: Generator) -> str:
 
 
 @runtime_checkable
+class Instructable(Protocol):
+    """A generator that can do other jobs too: guess distractors, judge them, and answer its own questions."""
+
+    def follows_instructions(self) -> bool:
+        """Not if it was fine-tuned to write questions only."""
+
+    def complete(self, prompts: Sequence[str], count: int, device: str) -> list[list[Draft]]:
+        """Up to `count` replies to each prompt, the likeliest first."""
+
+
+def instructable(generator: Generator) -> Instructable | None:
+    return generator if isinstance(generator, Instructable) and generator.follows_instructions() else None
+
+
+@runtime_checkable
 class Reader(Protocol):
     def read(self, pairs: Sequence[tuple[str, str]], device: str) -> list[Reading]:
         """An answer for each (question, passage)."""

@@ -11,7 +11,7 @@ from spacy.cli import app
 from typer.testing import CliRunner
 
 import spacy_qgen.cli  # noqa: F401 (adds the commands)
-from spacy_qgen import Draft, Reading
+from spacy_qgen import Draft, Reading, Target
 
 ROOT = Path(__file__).parent.parent
 TEXT = (
@@ -59,6 +59,21 @@ class Scripted:
         return echo(request)
 
 
+class Instructed(Scripted):
+    """Gives the `replies` of the first key that a prompt holds."""
+
+    def __init__(self, drafts, replies):
+        super().__init__(drafts, None, True, ())
+        self.replies = replies
+
+    def follows_instructions(self):
+        return True
+
+    def complete(self, prompts, count, device):
+        found = (next((own for key, own in self.replies.items() if key in each), ()) for each in prompts)
+        return [[Draft(text, -0.01 * place) for place, text in enumerate(own)] for own in found]
+
+
 class ScriptedReader:
     def __init__(self, answers, score):
         self.answers = answers
@@ -78,6 +93,28 @@ def make_scripted(drafts=(), strategy=None, takes_answer=True, rare_words=(), ki
 @spacy.registry.misc("test.Reader.v1")
 def make_reader(answers=(), score=0.9):
     return ScriptedReader(dict(answers), score)
+
+
+@spacy.registry.misc("test.Instructed.v1")
+def make_instructed(drafts=(), replies=()):
+    return Instructed(dict(drafts), dict(replies))
+
+
+@spacy.registry.misc("test.Ranker.v1")
+def make_ranker(scores=()):
+    def rank(doc):
+        found = ((re.search(re.escape(text), doc.text), score) for text, score in scores)
+        return [Target(*match.span(), score) for match, score in found if match]
+
+    return rank
+
+
+def ranked(scores):
+    return {"@misc": "test.Ranker.v1", "scores": list(scores.items())}
+
+
+def instructed(drafts, replies):
+    return {"@misc": "test.Instructed.v1", "drafts": list(drafts.items()), "replies": list(replies.items())}
 
 
 def scripted(drafts=None, **options):

@@ -1,5 +1,6 @@
 """One try at one target: its request to the generator, and the screening of what comes back."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
@@ -10,8 +11,11 @@ from ..delex.table import Mention
 from ..protocols import Draft, Request, Target
 from ..question import Entity, Rejection
 from .checks import check_wording, finish
+from .drafts import answer_sentence
 from .passages import Passage
+from .scoring import promise
 from .settings import Settings
+from .standalone import outside_reference
 
 DRAFTS = 5
 
@@ -23,6 +27,7 @@ class Candidate:
     text: str
     entities: tuple[Entity, ...]
     draft: Draft
+    promise: float
     fault: str | None = None  # the guard's reason, where `keep_unfaithful` overrules it
 
 
@@ -31,12 +36,15 @@ class Slot:
     """A target, and how far the search for its questions has come."""
 
     target: Target
-    answer: str | None  # None for a generator that takes no answer
+    answer: str | None  # None where the generator takes none, or is to find it
     answer_index: int | None = None
     missing: int = 1
     tries: int = 0
     seen: set[str] = field(default_factory=set)
     is_free: bool = False  # the answer is not in the text, and the target is the sentence closest to it
+    kind: str = "short"
+    is_true: bool = False  # what a true_false statement is to be
+    held: list[Candidate] = field(default_factory=list)  # weak drafts, kept while other targets are tried
 
     @property
     def span(self) -> tuple[int, int] | None:
@@ -50,25 +58,38 @@ class Attempt:
     ) -> None:
         self.slot = slot
         self.passage = passage
+        self.is_spent = False
+        self._mentions = mentions
         self._settings = settings
-        inside = (each for each in mentions if passage.start <= each.start and each.end <= passage.end)
-        labels = {entity.start: entity.label for entity in passage.entities}
-        masked = [
-            (Mention(*passage.on_line(each.start, each.end), each.tag), labels.get(each.start, ""))
-            for each in inside
-        ]
+        # A deep question that has no answer yet is drafted for its target's sentence.
+        is_cued = slot.kind == "deep" and slot.answer is None
+        span = (slot.target.start, slot.target.end) if is_cued else slot.span
         free = " ".join(slot.answer.split()) if slot.answer and slot.is_free else None
-        self._masking = Masking(passage.line.text, masked, settings.generator, free)
-        edited = self._masking.edited
-        answer = slot.span and passage.on_line(*slot.span)
         drafts = max(DRAFTS, 2 * slot.missing + 2)
+        answer = span and passage.on_line(*span)
         self._unmasked = Request(passage.line.text, answer, drafts, opening, settings.seed, free, slot.tries)
-        self.request = replace(
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.slot.missing) and not self.is_spent
+
+    @cached_property
+    def request(self) -> Request:
+        edited, answer = self._masking.edited, self._unmasked.answer
+        return replace(
             self._unmasked,
             passage=edited.text,
             answer=answer and edited.forward(*answer),
             free_answer=self._masking.free_answer,
         )
+
+    def quote(self, stem: str | Rejection) -> Candidate | Rejection:
+        """The guard's verdict on a stem from the text. Its target's score stands in for a likelihood."""
+        if isinstance(stem, Rejection):
+            return stem
+        draft = Draft(stem, math.log(max(self.slot.target.score, 1e-6)))
+        verdict = self.check(draft)
+        return verdict if isinstance(verdict, Rejection) else self._candidate(draft, verdict)
 
     def restore(self, drafts: Sequence[Draft]) -> list[Draft]:
         restore = cache(self._masking.restore)  # a request's drafts share their triples
@@ -94,22 +115,44 @@ class Attempt:
         faults = [verdict.reason for _, verdict in verdicts if isinstance(verdict, Rejection)]
         if self._settings.keep_unfaithful and faults and len(faults) == len(verdicts):
             best, _ = verdicts.pop(0)
-            yield Candidate(best.text, (), best, faults[0])
+            yield self._candidate(best, (), faults[0])
         for draft, verdict in verdicts:
             if isinstance(verdict, Rejection):
                 yield verdict
             else:
-                flaw = check_wording(
-                    draft.text, self.slot.answer, self.passage.source, self._settings.is_deep
-                )
-                yield flaw or Candidate(draft.text, verdict, draft)
+                yield self._flaw(draft.text) or self._candidate(draft, verdict)
+
+    def _candidate(self, draft: Draft, entities: tuple[Entity, ...], fault: str | None = None) -> Candidate:
+        request = self._unmasked
+        value = promise(draft.text, draft.score, answer_sentence(request), request.passage)
+        return Candidate(draft.text, entities, draft, value, fault)
+
+    def _flaw(self, text: str) -> Rejection | None:
+        slot = self.slot
+        if flaw := check_wording(text, slot.answer, self.passage.source, slot.kind == "deep"):
+            return flaw
+        # A supplied answer cannot be exchanged, so such a draft stays as its last resort.
+        word = outside_reference(text) if slot.answer_index is None else None
+        return Rejection(text, "not_standalone", word) if word else None
 
     def _new(self, drafts: Sequence[Draft]) -> Iterator[Draft]:
         ranks = self._settings.draft_ranker(drafts, self._unmasked)
-        for _, draft in sorted(zip(ranks, drafts, strict=True), key=lambda pair: -pair[0]):
+        pairs = zip(ranks, drafts, strict=True)
+        for _, draft in sorted(pairs, key=lambda pair: (bool(outside_reference(pair[1].text)), -pair[0])):
             if draft.text not in self.slot.seen:
                 self.slot.seen.add(draft.text)
                 yield draft
+
+    @cached_property
+    def _masking(self) -> Masking:
+        passage = self.passage
+        inside = (each for each in self._mentions if passage.start <= each.start and each.end <= passage.end)
+        labels = {entity.start: entity.label for entity in passage.entities}
+        masked = [
+            (Mention(*passage.on_line(each.start, each.end), each.tag), labels.get(each.start, ""))
+            for each in inside
+        ]
+        return Masking(passage.line.text, masked, self._settings.generator, self._unmasked.free_answer)
 
     @cached_property
     def _guard(self) -> Guard:

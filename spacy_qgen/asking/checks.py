@@ -75,16 +75,16 @@ def check_wording(question: str, answer: str | None, passage: str, is_deep: bool
     for about in _ABOUT_THE_TEXT.finditer(question):
         if about[1].lower() not in (*words(passage), *speakers):
             return Rejection(question, "generic", about[0])
-    if answer is not None and _holds(question, answer):
+    if answer is not None and holds(question, answer):
         return Rejection(question, "holds_answer", answer)
     return None
 
 
-def _holds(question: str, answer: str) -> bool:
+def holds(text: str, answer: str) -> bool:
     wanted = content_words(answer)
     if not wanted:  # an answer of symbols alone
-        return answer in question
-    return wanted <= {form for word in words(question) for form in (word, singular(word))}
+        return answer in text
+    return wanted <= {form for word in words(text) for form in (word, singular(word))}
 
 
 def answer_match(first: str, second: str) -> float:
@@ -117,5 +117,7 @@ class Claim(NamedTuple):
     def repeats(self, other: "Claim") -> bool:
         """Whether the two say much the same, or are inverses, of which each gives the other away."""
         if self.answer and other.answer and self.answer <= other.question and other.answer <= self.question:
+            return True
+        if len(self.answer) > 2 and self.answer == other.answer:
             return True
         return overlap(self.question | self.answer, other.question | other.answer) >= _SAME_FACT

@@ -18,7 +18,7 @@ def rank_drafts(drafts: Sequence[Draft], request: Request) -> list[float]:
     Beam search favours short drafts that leave out what makes a question specific, so words from the
     answer's sentence count for a draft, and words from outside the passage count against it.
     """
-    passage, sentence = content_words(request.passage), content_words(_answer_sentence(request))
+    passage, sentence = content_words(request.passage), content_words(answer_sentence(request))
     wordings = [frozenset(words(draft.text)) for draft in drafts]
     ranks = []
     for draft, wording in zip(drafts, wordings, strict=True):
@@ -29,7 +29,7 @@ def rank_drafts(drafts: Sequence[Draft], request: Request) -> list[float]:
     return ranks
 
 
-def _answer_sentence(request: Request) -> str:
+def answer_sentence(request: Request) -> str:
     start, end = request.answer or (0, len(request.passage))
     cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(request.passage)), len(request.passage)]
     return request.passage[max(cut for cut in cuts if cut <= start) : min(cut for cut in cuts if cut >= end)]

@@ -1,11 +1,13 @@
-"""The loop: generate, screen and verify in rounds, batched across documents."""
+"""The loop: generate, screen, verify and complete in rounds, batched across documents."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from ..question import Rejection
 from .attempts import Attempt, Candidate
 from .job import Job
+from .kinds.offer import Offer
+from .kinds.table import KINDS
 from .settings import Settings
 
 _STEP = 32  # attempts between two reports of progress
@@ -28,30 +30,55 @@ def ask(jobs: Sequence[Job], settings: Settings, on_questions: Callable[[int], o
 
 
 def _step(work: Sequence[tuple[Job, Attempt]], settings: Settings) -> None:
-    drafts = settings.generator.generate([attempt.request for _, attempt in work], settings.device)
+    requests = [own.request for _, own in work if not (KINDS[own.slot.kind].write or own.slot.held)]
+    drafts = iter(settings.generator.generate(requests, settings.device) if requests else ())
     waiting: list[tuple[Job, Attempt, deque[Candidate]]] = []
-    for (job, attempt), own in zip(work, drafts, strict=True):
-        verdicts = list(attempt.screen(own))
+    for job, attempt in work:
+        verdicts: Sequence[Candidate | Rejection]
+        if attempt.slot.held:
+            verdicts = attempt.slot.held
+        elif write := KINDS[attempt.slot.kind].write:
+            verdicts = [attempt.quote(write(job.plan.outline, attempt.slot.target))]
+        else:
+            verdicts = list(attempt.screen(next(drafts)))
         job.rejected += (verdict for verdict in verdicts if isinstance(verdict, Rejection))
         waiting.append(
             (job, attempt, deque(verdict for verdict in verdicts if isinstance(verdict, Candidate)))
         )
     # The reader is dear, so it sees a target's next draft only when the one before has failed.
-    while waiting := [entry for entry in waiting if entry[1].slot.missing and entry[2]]:
+    while waiting := [
+        (job, own, queue)
+        for job, own, queue in waiting
+        if own.is_open and queue and not job.plan.holds(own.slot, queue)
+    ]:
         heads = [(job, attempt, queue.popleft()) for job, attempt, queue in waiting]
-        _verify(
-            [(job, attempt, head) for job, attempt, head in heads if not job.repeats(attempt.slot, head)],
-            settings,
-        )
+        wave = [(job, own, head) for job, own, head in heads if not job.repeats(head.text, own.slot.answer)]
+        _complete(list(_verify(wave, settings)), settings)
 
 
-def _verify(wave: Sequence[tuple[Job, Attempt, Candidate]], settings: Settings) -> None:
-    if wave and settings.uses_reader:
-        pairs = [(candidate.text, attempt.passage.line.text) for _, attempt, candidate in wave]
-        for (job, attempt, candidate), reading in zip(
-            wave, settings.reader.read(pairs, settings.device), strict=True
-        ):
-            job.offer(attempt, candidate, reading)
-    else:
-        for job, attempt, candidate in wave:
-            job.offer(attempt, candidate, None)
+def _verify(
+    wave: Sequence[tuple[Job, Attempt, Candidate]], settings: Settings
+) -> Iterator[tuple[Job, Offer]]:
+    pairs = [(head.text, own.passage.line.text) for _, own, head in wave if settings.reads(own.slot.kind)]
+    readings = iter(settings.reader.read(pairs, settings.device) if pairs else ())
+    for job, attempt, candidate in wave:
+        verdict = job.judge(attempt, candidate, next(readings) if settings.reads(attempt.slot.kind) else None)
+        if isinstance(verdict, Rejection):
+            job.rejected.append(verdict)
+        else:
+            yield job, Offer(verdict, attempt, job.plan.stock)
+
+
+def _complete(wave: Sequence[tuple[Job, Offer]], settings: Settings) -> None:
+    verdicts = {
+        name: iter(KINDS[name].complete([own for _, own in wave if own.question.kind == name], settings))
+        for name in {offer.question.kind for _, offer in wave}
+    }
+    for job, offer in wave:
+        verdict = next(verdicts[offer.question.kind])
+        if isinstance(verdict, Rejection):
+            job.rejected.append(verdict)
+            # Another wording would fare no better, and would cost as much again.
+            offer.attempt.is_spent = verdict.reason in ("no_distractors", "unanswerable")
+        else:
+            job.keep(offer.attempt.slot, verdict)

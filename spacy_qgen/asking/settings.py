@@ -19,12 +19,17 @@ class Settings:
     device: str
     seed: int
     keep_unfaithful: bool = False
+    kinds: tuple[str, ...] = ("short",)
 
     @property
     def is_deep(self) -> bool:
+        """Whether the generator was trained to ask deep questions."""
         return kind_of(self.generator) == "deep"
 
     @property
     def uses_reader(self) -> bool:
-        """The reader finds spans, and a deep question's answer has to be inferred."""
-        return self.verify and self.generator.takes_answer and not self.is_deep
+        return any(map(self.reads, self.kinds))
+
+    def reads(self, kind: str) -> bool:
+        """The reader answers questions with spans. A statement asks none, and a deep answer is inferred."""
+        return self.verify and self.generator.takes_answer and kind in ("short", "choice")

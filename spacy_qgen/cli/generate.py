@@ -23,7 +23,8 @@ def generate(
         int | None, Option("-n", "--n", min=1, help="Questions for each document (default 5).")
     ] = None,
     kind: Annotated[
-        list[str] | None, Option(help="The kind of question: short, or deep with a commonsense pipeline.")
+        list[str] | None,
+        Option(help="short (default), choice, true_false, cloze or deep. For a mix, name several."),
     ] = None,
     per_answer: Annotated[
         int | None, Option(min=1, help="Questions for each supplied answer (default 1).")
@@ -41,7 +42,7 @@ def generate(
     ] = None,
     device: Annotated[str | None, Option(help="cpu, cuda, cuda:N or auto (default).")] = None,
     seed: Annotated[
-        int | None, Option(help="Breaks ties between targets, and varies deep questions (default 0).")
+        int | None, Option(help="Breaks ties, places keys and varies statements (default 0).")
     ] = None,
     input_format: Annotated[
         str | None, Option(help="text, markdown, pdf, docx, html, jsonl or csv (default: by ending).")

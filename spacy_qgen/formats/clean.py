@@ -60,7 +60,11 @@ class CleanText:
         if question.answer_start is None or question.answer_end is None:
             return question
         start, end = self._back(question.answer_start, question.answer_end)
-        return replace(question, answer=source[start:end], answer_start=start, answer_end=end)
+        # A key with markup or a line break would stand out from its distractors, so it keeps its clean form.
+        answer = source[start:end]
+        if question.choices and answer != question.answer:
+            return replace(question, answer_start=None, answer_end=None)
+        return replace(question, answer=answer, answer_start=start, answer_end=end)
 
     def _back(self, start: int, end: int) -> tuple[int, int]:
         for step in reversed(self._steps):

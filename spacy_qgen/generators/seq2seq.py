@@ -108,9 +108,18 @@ class Seq2Seq:
         return fill(self.template(), request)
 
     def generate(self, requests: Sequence[Request], device: str) -> list[list[Draft]]:
+        return self._search(list(map(self.prompt, requests)), requests, device)
+
+    def follows_instructions(self) -> bool:
+        return self.strategy is None and "{answer}" in self.template() and "{context}" in self.template()
+
+    def complete(self, prompts: Sequence[str], count: int, device: str) -> list[list[Draft]]:
+        return self._search(prompts, [Request(prompt, drafts=count) for prompt in prompts], device)
+
+    def _search(self, texts: Sequence[str], requests: Sequence[Request], device: str) -> list[list[Draft]]:
         device = resolve_device(device)
         tokenizer, traits = self.engine.describe()
-        prompts = [tokenizer.encode(self.prompt(request), verbose=False) for request in requests]
+        prompts = [tokenizer.encode(text, verbose=False) for text in texts]
         groups: dict[tuple[int, str], list[int]] = defaultdict(list)
         for place, request in enumerate(requests):
             # A prompt that does not fit gets no drafts, where cutting it could cut the answer.

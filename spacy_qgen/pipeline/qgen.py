@@ -4,9 +4,10 @@ from functools import partial
 
 from spacy.language import Language
 
+from ..asking.kinds.table import check_kinds
 from ..asking.settings import Settings
 from ..errors import QGenError
-from ..protocols import DraftRanker, Generator, Reader, TargetRanker, kind_of
+from ..protocols import DraftRanker, Generator, Reader, TargetRanker
 from ..runtime.checkpoints import GENERATOR
 from ..runtime.process import check_device
 from ..training.learner import Learner
@@ -14,8 +15,6 @@ from .component import QuestionGenerator, Scorer
 from .registry import make_seq2seq
 from .trainable import TrainableQuestionGenerator
 from .witness import names_in
-
-KINDS = ("short", "deep")
 
 
 @Language.factory(
@@ -57,14 +56,13 @@ def make_qgen(
     for setting, value in (("n", n), ("per_answer", per_answer)):
         if value < 1:
             raise QGenError(f"{setting} must be 1 or more, not {value}.")
-    kinds = [kind] if isinstance(kind, str) else kind
-    if not kinds or not set(kinds) <= set(KINDS):
-        raise QGenError(f"Unknown kind {kind!r}: choose from {', '.join(KINDS)}.")
+    named = [kind] if isinstance(kind, str) else kind
+    kinds = tuple(dict.fromkeys(each.strip() for names in named for each in names.split(",")))
     check_device(device)
     if template is not None and not isinstance(model, str):
         raise QGenError("template goes with a model's name or folder. A generator's block takes its own.")
     generator = make_seq2seq(model, template) if isinstance(model, str) else model
-    _check_kinds(kinds, kind_of(generator))
+    check_kinds(kinds, generator)
     witness = partial(names_in, nlp)
     settings = Settings(
         generator,
@@ -78,17 +76,8 @@ def make_qgen(
         device,
         seed,
         keep_unfaithful,
+        kinds,
     )
     if isinstance(generator, Learner):
         return TrainableQuestionGenerator(nlp, name, settings, scorer, generator)
     return QuestionGenerator(nlp, name, settings, scorer)
-
-
-def _check_kinds(kinds: list[str], own: str) -> None:
-    if own == "short" and "deep" in kinds:
-        raise QGenError(
-            "The kind 'deep' needs a trained commonsense pipeline: make one with "
-            "`python -m spacy project run commonsense`, and load it or name it with --pipeline."
-        )
-    if set(kinds) != {own}:
-        raise QGenError(f"This generator asks only {own} questions: set kind to {own!r}.")

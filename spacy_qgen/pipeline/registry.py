@@ -11,7 +11,7 @@ from spacy.util import registry
 from thinc.api import Model
 
 from ..asking.drafts import rank_drafts
-from ..asking.targets import rank_targets
+from ..asking.targets.ranker import rank_targets
 from ..commonsense.design import Design
 from ..delex.strategies import get_strategy
 from ..protocols import DraftRanker, Generator, Reader, Strategy, TargetRanker

@@ -33,7 +33,7 @@ def test_an_answer_need_not_be_in_the_text_and_no_reader_is_asked():
 
 @pytest.mark.parametrize("answers", [["A storm"], None], ids=["supplied", "chosen"])
 def test_an_answer_in_the_text_keeps_its_offsets(answers):
-    (question,) = ask(deep(["Why did it happen?"], n=1), TEXT, answers)._.questions
+    (question,) = ask(deep(["Why was there a wreck?"], n=1), TEXT, answers)._.questions
     assert TEXT[question.answer_start : question.answer_end] == question.answer and question.kind == "deep"
 
 
@@ -80,7 +80,7 @@ def test_an_empty_text_or_answer_is_reported(text, answer):
 
 
 def test_the_kind_must_be_the_generator_s():
-    with pytest.raises(QGenError, match="needs a trained commonsense pipeline"):
+    with pytest.raises(QGenError, match="or a trained commonsense pipeline"):
         pipeline(kind="deep")
     with pytest.raises(QGenError, match="only deep questions"):
         deep(kind=["short", "deep"])

@@ -5,7 +5,18 @@ import pytest
 import spacy
 from hypothesis import given
 from hypothesis import strategies as st
-from support import TEXT, ask, assert_offsets, generator_of, pipeline, reader, reasons, scripted, texts
+from support import (
+    TEXT,
+    ask,
+    assert_offsets,
+    generator_of,
+    pipeline,
+    ranked,
+    reader,
+    reasons,
+    scripted,
+    texts,
+)
 
 from spacy_qgen import Target
 
@@ -55,9 +66,14 @@ def test_supplied_answers_set_the_number_and_the_order():
 
 
 def test_per_answer_gives_different_questions():
-    drafts = ["When did it sink?", "when did it sink", "When did the ferry sink?", "What year was the storm?"]
+    drafts = [
+        "When did a boat sink?",
+        "when did a boat sink",
+        "When did the ferry sink?",
+        "What year was the storm?",
+    ]
     doc = ask(pipeline({"1931": drafts}, per_answer=2), TEXT, ["1931"])
-    assert texts(doc) == ["When did it sink?", "When did the ferry sink?"]
+    assert texts(doc) == ["When did a boat sink?", "When did the ferry sink?"]
 
 
 def test_two_answers_never_share_a_question():
@@ -78,13 +94,13 @@ def test_a_number_wrapped_at_its_hyphen_stays_whole():
 
 
 def test_foreign_text_spends_the_budget_too():
-    with mock.patch("spacy_qgen.asking.job.other_language", return_value="fr") as check:
+    with mock.patch("spacy_qgen.asking.plan.other_language", return_value="fr") as check:
         reason = pipeline(n=2)(CHRONICLE)._.qgen_report.reason
     assert check.call_count == 16 and "English-only" in reason
 
 
 def test_the_reader_drops_what_it_answers_differently_and_reads_no_more_than_it_must():
-    drafts = ["Who paid for it?", "What stands there?", "Who was the builder?", "Who else was there?"]
+    drafts = ["Who paid the bill?", "What stands there?", "Who was the builder?", "Who else was there?"]
     answers = {"What stands there?": "Port Alder", "Who was the builder?": "Quill"}
     nlp = pipeline({"Mara Quill": drafts}, verify=True, reader=reader(answers))
     doc = ask(nlp, TEXT, ["Mara Quill"])
@@ -94,10 +110,33 @@ def test_the_reader_drops_what_it_answers_differently_and_reads_no_more_than_it_
 
 def test_a_chosen_target_needs_a_confident_reader():
     nlp = pipeline(
-        {"*": ["When was it?"]}, n=1, verify=True, reader=reader({"When was it?": "1931"}, score=0.1)
+        {"*": ["When was that?"]}, n=1, verify=True, reader=reader({"When was that?": "1931"}, score=0.1)
     )
     assert "ambiguous" in reasons(nlp(TEXT))
-    assert texts(ask(nlp, TEXT, ["1931"])) == ["When was it?"]
+    assert texts(ask(nlp, TEXT, ["1931"])) == ["When was that?"]
+
+
+def test_weak_drafts_wait_for_other_targets_and_are_not_written_twice():
+    weak, good = "Who did some work?", "When did the old ferry sink?"
+    config = {
+        "verify": True,
+        "reader": reader({weak: "Mara Quill", good: "1931"}),
+        "target_ranker": ranked({"Mara Quill": 0.7, "1931": 0.65}),
+    }
+    drafts = {"Mara Quill": ["Who is Zorn?", weak], "1931": [good]}  # a second draft is less likely
+    nlp = pipeline(drafts, n=1, **config)
+    assert texts(nlp(TEXT)) == nlp.get_pipe("qgen").settings.reader.asked == [good]
+    nlp = pipeline(drafts, n=2, **config)
+    worse, better = nlp(TEXT)._.questions
+    assert (worse.text, better.text) == (weak, good) and worse.score < better.score
+    assert sum(map(len, generator_of(nlp).calls)) == 2
+
+
+def test_a_draft_that_needs_the_text_is_only_a_supplied_answer_s_last_resort():
+    leaning, whole = "What did she build?", "What did Mara Quill build?"
+    assert texts(ask(pipeline({"*": [leaning, whole]}), TEXT, ["dam"])) == [whole]
+    assert texts(ask(pipeline({"*": [leaning]}), TEXT, ["dam"])) == [leaning]
+    assert set(reasons(pipeline({"*": [leaning]})(TEXT))) == {"not_standalone"}
 
 
 def test_chosen_questions_spread_over_the_document():
@@ -106,8 +145,10 @@ def test_chosen_questions_spread_over_the_document():
 
 
 def test_numbers_do_not_fill_the_quiz():
-    text = "In 1701 a mill opened at Lake Fenn.\n\nIn 1702 a barn burned at Port Alder."
-    assert sorted(question.answer.isdigit() for question in pipeline(n=2)(text)._.questions) == [False, True]
+    text = "In 1701 a mill opened at Lake Fenn.\n\nIn 1702 a barn burned at Port Alder." + " " * 2500
+    ranker = ranked({"1701": 0.8, "1702": 0.8, "Lake Fenn": 0.6, "Port Alder": 0.6})
+    questions = pipeline(n=2, target_ranker=ranker)(text)._.questions
+    assert sorted(question.answer.isdigit() for question in questions) == [False, True]
 
 
 def test_the_seed_decides_ties_repeatably():
@@ -167,8 +208,8 @@ def test_a_config_swaps_the_rankers():
         "test.Worst.v1", func=lambda: lambda drafts, request: [-d.score for d in drafts]
     )
     rankers = {"target_ranker": {"@misc": "test.Last.v1"}, "draft_ranker": {"@misc": "test.Worst.v1"}}
-    (question,) = pipeline({"*": ["How was it torn?", "How did it end?"]}, **rankers)(TEXT)._.questions
-    assert (question.text, question.answer) == ("How did it end?", "loose")
+    (question,) = pipeline({"*": ["How was a rope torn?", "How did all end?"]}, **rankers)(TEXT)._.questions
+    assert (question.text, question.answer) == ("How did all end?", "loose")
 
 
 NLP = pipeline(n=4)

@@ -1,0 +1,25 @@
+"""What a kind is given to complete."""
+
+import random
+from typing import NamedTuple
+
+from ...protocols import Target
+from ...question import Question
+from ..attempts import Attempt
+from .stock import Stock
+
+
+class Offer(NamedTuple):
+    """A question that has passed the checks which all kinds share."""
+
+    question: Question
+    attempt: Attempt
+    stock: Stock
+
+    @property
+    def target(self) -> Target:
+        return self.attempt.slot.target
+
+    def rng(self, seed: int) -> random.Random:
+        """Its own, so that no result depends on the batch."""
+        return random.Random(f"{seed} {self.question.text}")
