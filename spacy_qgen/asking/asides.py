@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from ..blocks import find_blocks
-from ..delex.words import FUNCTION_WORDS
+from ..delex.words import FUNCTION_WORDS, MONTHS
 from .passages import Outline
 
 _EXHIBIT = r"(?:Fig(?:ure)?s?\.?|Tables?|Plate|Photo(?:graph)?|Image|Illustration|Exhibit|Chart|Diagram|Map)"
@@ -16,21 +16,27 @@ _CAPTION = regex.compile(
 _CAPTION_CHARS = 400  # a longer block has run on into the text
 _BACK_MATTER = regex.compile(
     r"(?i)[#\d. ]*(?:references|bibliography|works cited|literature cited|further reading|external links"
-    r"|see also|sources|(?:foot|end)notes|acknowledge?ments|(?:image|photo) credits):?"
+    r"|see also|(?:foot|end)notes|acknowledge?ments|(?:image|photo) credits):?"
 )
-_REFERENCE = regex.compile(r"\[\d+\]\s|(?:\d+\.\s+|[-*]\s+)?\p{Lu}[\w'’-]+,\s(?:\p{Lu}\.\s?)+[,&(\d]")
+_REFERENCE = regex.compile(
+    r"\[\d+\]\s|(?:\d+\.\s+|[-*]\s+)?\p{Lu}[\w'’-]+,\s(?:\p{Lu}\.\s?)++(?:\(?\d{4}|&|,\s(?:&|\p{Lu}))"
+)
 _NO_STATEMENT = regex.compile(
     rf"""(?x) :// | \bwww\. | \bdoi: | \bISBN\b | \bpp\.\s?\d | © | \b(?i:all\ rights\ reserved|CC\ BY)\b
     | ^{_EXHIBIT}\s*(?:{_NUMBER}|above|below) | \?[\s"”’'\])(]*$
     | \bthis\s(?:chapter|section|book|lesson|video|module|link|website|animation)\b"""
 )
 POINTER = regex.compile(
-    rf"""(?x) \s?\(\s*(?:[Ss]ee\s|{_EXHIBIT}\s|[Cc]redit\b)[^()]*\) | \s?\[[^\[\]]{{1,30}}\]
+    rf"""(?x) \s?\(\s*(?:[Ss]ee\s|{_EXHIBIT}\s|[Cc]redit\b)[^()]*\)
+    | \s?\[(?:[\d,\s–-]+|[a-z]|note\s\d+|citation\sneeded)\]
     | \s?\(\p{{Lu}}[^()]{{1,60}}(?:,|al\.)\s\d{{4}}[a-z]?\)
     | \b(?:{_EXHIBIT}|Chapter|Section|Equation|Example|Appendix|[Pp]age)\s(?:{_NUMBER}|above|below)\b"""
 )
+# What is left before a sentence when a line break is lost: a heading, or a section's or footnote's number.
 _RUN_IN_HEADING = regex.compile(
-    r"(?:\d+(?:\.\d+)+\s)?(\p{Lu}[\w'’-]+:?\s(?:(?:of|and|the|in)\s)*){1,8}(?=(\p{Lu}\p{Ll}*)\s\p{Ll})"
+    r"(?:\d+(?:\.\d+)*\s)?(?:\p{Lu}[\w'’-]+:?\s(?:(?:of|and|the|in)\s)*){1,8}"
+    r"(?=(?:The(?:re|se)?|This|In|When|If|It|An|As|At|Although|Most|Many|Some|All|Each|For|Because)\s\p{Ll})"
+    rf"|\d+(?:\.\d+)*\s(?!(?i:{'|'.join(sorted(MONTHS))})\b)(?=\p{{Lu}}\p{{Ll}})"
 )
 
 
@@ -52,12 +58,6 @@ def find_asides(outline: Outline) -> Iterator[tuple[int, int]]:
 
 
 def run_in_heading(sentence: str) -> str:
-    """As in "Activation Energy There is a barrier", where the line break after a heading was lost."""
+    """As in "Activation Energy There is a barrier"."""
     heading = _RUN_IN_HEADING.match(sentence)
-    if not heading or sentence.split()[0].lower() in FUNCTION_WORDS:
-        return ""
-    # Not "Vitamin A helps" or "Charles I ruled".
-    is_article = heading[2] == "A" and len(heading[0].split()) > 1
-    return (
-        heading[0] if is_article or heading[2].lower() in FUNCTION_WORDS - {"a", "i", "may", "will"} else ""
-    )
+    return heading[0] if heading and sentence.split()[0].lower() not in FUNCTION_WORDS else ""

@@ -43,7 +43,6 @@ class Slot:
     seen: set[str] = field(default_factory=set)
     is_free: bool = False  # the answer is not in the text, and the target is the sentence closest to it
     kind: str = "short"
-    is_true: bool = False  # what a true_false statement is to be
     held: list[Candidate] = field(default_factory=list)  # weak drafts, kept while other targets are tried
 
     @property

@@ -26,7 +26,8 @@ class Job:
         self._settings = settings
         self._mentions = mentions
         self.plan = Plan(doc, answers, settings)
-        self._kept: list[tuple[Slot, Question]] = []
+        self.kept: list[Question] = []
+        self._places: list[tuple[int, int]] = []
         self._wordings: set[tuple[str, ...]] = set()
         self._claims: list[Claim] = []
         self.rejected = self.plan.rejected
@@ -34,7 +35,7 @@ class Job:
 
     @property
     def returned(self) -> int:
-        return len(self._kept)
+        return len(self.kept)
 
     def next_attempts(self) -> list[Attempt]:
         """This round's attempts: none when the job is over."""
@@ -83,11 +84,12 @@ class Job:
             slot.missing -= 1
             self._wordings.add(wording(question.text))
             self._claims.append(Claim.of(question.text, answer))
-            self._kept.append((slot, question))
+            self.kept.append(question)
+            self._places.append((slot.answer_index or 0, slot.target.start))
 
     def result(self) -> tuple[list[Question], Report]:
         """The questions, in the order of the supplied answers or else of the text, and the report."""
-        kept = sorted(self._kept, key=lambda both: (both[0].answer_index or 0, both[0].target.start))
+        kept = sorted(zip(self._places, self.kept, strict=True), key=lambda both: both[0])
         reason = self._reason() if self.returned < self.requested else None
         report = Report(self.requested, self.returned, reason, tuple(self.rejected))
         return [question for _, question in kept], report
@@ -108,8 +110,8 @@ class Job:
                 notes.append(f"Too few drafts passed the checks for {', '.join(failed)}.")
         elif not plan.budget and self.rejected:
             notes.append("The budget of targets is spent.")
-        elif self._kept or not notes:
-            more = "more " if self._kept else ""
+        elif self.kept or not notes:
+            more = "more " if self.kept else ""
             notes.append(f"The text has nothing {more}to ask about that passes the checks.")
         counts = Counter(
             rejection.reason for rejection in self.rejected if rejection.reason != "answer_not_in_text"

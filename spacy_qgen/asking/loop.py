@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 
+from spacy.util import minibatch
+
 from ..question import Rejection
 from .attempts import Attempt, Candidate
 from .job import Job
@@ -20,13 +22,24 @@ def ask(jobs: Sequence[Job], settings: Settings, on_questions: Callable[[int], o
     """
     report = on_questions or (lambda count: None)
     settled = 0
-    while work := [(job, attempt) for job in jobs for attempt in job.next_attempts()]:
-        for first in range(0, len(work), _STEP):
-            _step(work[first : first + _STEP], settings)
+    while steps := _next_steps(jobs):
+        for work in steps:
+            _step(work, settings)
             returned = sum(job.returned for job in jobs)
             report(returned - settled)
             settled = returned
     report(sum(job.requested for job in jobs) - settled)
+
+
+def _next_steps(jobs: Sequence[Job]) -> list[list[tuple[Job, Attempt]]]:
+    """A job's attempts are cut in the same places in any batch, so that its questions are the same."""
+    steps: list[list[tuple[Job, Attempt]]] = []
+    for job in jobs:
+        for attempts in minibatch(job.next_attempts(), _STEP):
+            if not steps or len(steps[-1]) + len(attempts) > _STEP:
+                steps.append([])
+            steps[-1] += ((job, attempt) for attempt in attempts)
+    return steps
 
 
 def _step(work: Sequence[tuple[Job, Attempt]], settings: Settings) -> None:
@@ -66,7 +79,7 @@ def _verify(
         if isinstance(verdict, Rejection):
             job.rejected.append(verdict)
         else:
-            yield job, Offer(verdict, attempt, job.plan.stock)
+            yield job, Offer(verdict, attempt, job.plan.stock, job.kept)
 
 
 def _complete(wave: Sequence[tuple[Job, Offer]], settings: Settings) -> None:

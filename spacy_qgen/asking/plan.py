@@ -1,6 +1,5 @@
 """Which slots a document's search works on in each round, and how each is tried."""
 
-import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -41,7 +40,6 @@ class Plan:
         self.rejected: list[Rejection] = []
         self._spans = cache(partial(self._ranked, doc))
         self.stock = Stock(self.outline, self._spans)
-        self._rng = random.Random(f"{settings.seed} {doc.text[:200]}")
         self._open: list[Slot] = []
         self._held: dict[Target, Slot] = {}
         self._patience = 0 if answers else 2 * settings.n  # targets whose weak drafts may be held back
@@ -131,7 +129,7 @@ class Plan:
         has_answer = not (self._takes_passages(kind) or self._is_prompted(kind))
         answer = self.outline.text[target.start : target.end] if has_answer else None
         if self._is_askable(target, answer or ""):
-            yield Slot(target, answer, kind=kind, is_true=self._next_truth(kind))
+            yield Slot(target, answer, kind=kind)
 
     def _supplied(self, index: int, answer: Answer) -> Iterator[Slot]:
         """The kinds take turns, from one answer to the next."""
@@ -148,16 +146,7 @@ class Plan:
                 self.rejected.append(Rejection(text, "answer_not_in_text"))
                 self.notes[f"The answer {text!r} is not in the text."] = None
             elif self._is_askable(target := Target(start, end, 1.0), text):
-                yield Slot(
-                    target, text, index, count, is_free=is_free, kind=kind, is_true=self._next_truth(kind)
-                )
-
-    def _next_truth(self, kind: str) -> bool:
-        """That of which there are fewer statements, and else either."""
-        if kind != "true_false":
-            return False
-        lead = sum(1 if slot.is_true else -1 for slot in self.slots if slot.kind == kind)
-        return lead < 0 if lead else self._rng.random() < 0.5
+                yield Slot(target, text, index, count, is_free=is_free, kind=kind)
 
     def _is_askable(self, target: Target, answer: str) -> bool:
         passage = self.outline.around(target.start, target.end).line.text

@@ -8,6 +8,7 @@ from typing import TextIO
 
 from ..errors import QGenError
 from .document import Id, Result
+from .listing import as_asked
 from .quiz import by_document
 
 FILES = ("corpus.jsonl", "queries.jsonl", "qrels/test.tsv")
@@ -28,6 +29,6 @@ def write_beir(results: Iterable[Result], corpus: TextIO, queries: TextIO, qrels
         for item in items:
             metadata = {"kind": item.question.kind, "answer": item.question.answer}
             queries.write(
-                json.dumps({"_id": item.key, "text": item.question.text, "metadata": metadata}) + "\n"
+                json.dumps({"_id": item.key, "text": as_asked(item.question), "metadata": metadata}) + "\n"
             )
             judgments.writerow([item.key, result.id, 1])

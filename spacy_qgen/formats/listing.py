@@ -6,12 +6,18 @@ from typing import TextIO
 
 import regex
 
+from ..question import Question
 from .document import Result
 
 
 def printable(text: object) -> str:
     """On one line, and without control characters, which a terminal would obey and XML forbids."""
     return regex.sub(r"[\s\p{Cc}\p{Cs}\ufffe\uffff]+", " ", str(text)).strip()
+
+
+def as_asked(question: Question) -> str:
+    """A false statement must not pass for a fact where nothing else shows its kind."""
+    return "True or false? " * (question.kind == "true_false") + question.text
 
 
 def title_of(results: Sequence[Result]) -> str:
@@ -25,7 +31,7 @@ def write_listing(results: Iterable[Result], out: TextIO) -> None:
         lines = [printable(result.id)]
         for number, question in enumerate(result.questions, 1):
             page = f" (page {question.meta['page']})" if "page" in question.meta else ""
-            lines.append(f"{number:3}. {printable(question.text)}{page}")
+            lines.append(f"{number:3}. {printable(as_asked(question))}{page}")
             lines += (f"     {chr(97 + n)}. {printable(text)}" for n, text in enumerate(question.choices))
             if question.answer is not None:
                 lines.append(f"     Answer: {printable(question.answer)}")

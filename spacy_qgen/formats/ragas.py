@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from .document import Result
+from .listing import as_asked
 from .quiz import items_of
 
 
 def write_ragas(results: Iterable[Result], out: TextIO) -> None:
     for item in items_of(results):
         row = {
-            "user_input": item.question.text,
+            "user_input": as_asked(item.question),
             "reference": item.question.answer,
             "reference_contexts": [item.context],
             "reference_context_ids": [str(item.result.id)],

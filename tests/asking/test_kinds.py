@@ -42,11 +42,14 @@ def choices(guesses, text=SPINE, answer="spine", question=WHAT, verdicts=(), **c
         (SPINE, "spine", "In adult animals, the _____ replaces the notochord."),
         ("However, green plants\nstore starch (Figure 2.1).", "starch", "Green plants store _____."),
         (
-            "Cell Parts A young plant cell has an envelope [3].",
+            "Cell Parts The young plant cell has an envelope [3].",
             "envelope",
-            "A young plant cell has a/an _____.",
+            "The young plant cell has a/an _____.",
         ),
         ("Vitamin A keeps the retina healthy.", "retina", "Vitamin A keeps the _____ healthy."),
+        ("Influenza Type A viruses infect birds.", "birds", "Influenza Type A viruses infect _____."),
+        ("However, pH follows [H+] in pure water.", "water", "pH follows [H+] in pure _____."),
+        ("16 Green plants store starch.", "starch", "Green plants store _____."),
         ("Osmosis moves water across membranes.", "Osmosis", "_____ moves water across membranes."),
     ],
 )
@@ -98,6 +101,20 @@ def test_a_single_statement_is_not_always_true():
     }
 
 
+def test_swaps_that_fail_leave_the_balance():
+    text = f"{TOWN} Green plants store starch. Young frogs grow lungs. Desert foxes hunt beetles."
+    ranker = ranked({"starch": 1, "lungs": 1, "beetles": 1, "1700": 0.5, "1720": 0.5})
+    questions = pipeline(kind="true_false", n=5, target_ranker=ranker)(text)._.questions
+    assert sorted(question.answer for question in questions) == ["false", "true"]
+
+
+def test_the_judge_sees_what_else_the_passage_says_of_a_distractor():
+    text = "Green leaves produce sugar. Green leaves also produce oxygen."
+    verdicts = {"also produce oxygen.": ["Yes"]}
+    doc = choices(["oxygen", "salt", "iron", "wax"], text, "sugar", "What do leaves produce?", verdicts)
+    assert sorted(doc._.questions[0].choices) == ["iron", "salt", "sugar", "wax"]
+
+
 def test_a_swapped_term_gets_its_article():
     model = instructed({}, {"Hypothesis": ["No"], "Fill in": ["axe"]})
     docs = (
@@ -116,6 +133,9 @@ def test_a_swapped_term_gets_its_article():
         "Many towns had mills before 1931.",
         "The town had no mill in 1931.",
         "The mills burned in 1931 and 1940.",
+        "By 1931, the town had a mill.",
+        "In 1931, the town did not have a mill.",
+        "Its mills always numbered well above 1931.",
         "Bad years for mills include 1931.",
     ],
 )

@@ -81,6 +81,16 @@ def test_two_answers_never_share_a_question():
     assert (len(texts(doc)), reasons(doc)) == (1, ["duplicate"])
 
 
+def test_the_documents_before_one_do_not_change_its_questions():
+    nlp = pipeline(
+        {"Lake Fenn": ["What is there?", "What else is?"], "1931": ["What else is?"], "*": ["What is there?"]}
+    )
+    docs = [nlp.make_doc(TEXT) for _ in range(32)]
+    for doc in docs:
+        doc._.qgen_answers = ["Port Alder", "Lake Fenn", "1931"]
+    assert len({tuple(texts(doc)) for doc in nlp.pipe(docs)}) == 1
+
+
 def test_the_same_words_in_another_order_are_another_question():
     nlp = pipeline({"a book": ["What did Mara give Bob?"], "a pen": ["What did Bob give Mara?"]})
     assert len(texts(ask(nlp, "Mara gave Bob a book. Bob gave Mara a pen.", ["a book", "a pen"]))) == 2

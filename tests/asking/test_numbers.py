@@ -19,6 +19,8 @@ from spacy_qgen.asking.kinds.numbers import is_amount, other_amounts
         ("21st century", r"(1\d|20)th century"),
         ("2 hours", r"[3-9] hours"),
         ("Three valleys", r"(Two|Four|Five|Six|Seven|Eight) valleys"),
+        ("1000 km", r"\d+00 km"),
+        ("100%", r"\d[05]%"),
         ("280 BC", r"\d+0 BC"),
     ],
 )
@@ -34,11 +36,11 @@ def test_the_true_amount_has_every_rank():
     assert {sum(int(other) < 640 for other in others) for others in draws} == {0, 1, 2, 3}
 
 
-@pytest.mark.parametrize("text", ["two to three", "24–10", "1910–26", "one valley"])
+@pytest.mark.parametrize("text", ["two to three", "24–10", "1910–26", "one valley", "One", "1 mile"])
 def test_an_amount_whose_parts_depend_on_each_other_has_none(text):
     assert other_amounts(text, random.Random(0)) == []
 
 
-@pytest.mark.parametrize("text", ["Apollo 11", "CO2", "vitamin B12", "osmosis"])
+@pytest.mark.parametrize("text", ["Apollo 11", "CO2", "COVID-19", "vitamin B12", "osmosis"])
 def test_a_name_with_a_digit_is_no_amount(text):
     assert not is_amount(text)

@@ -58,6 +58,11 @@ def test_asides_are_not_asked_about_whatever_the_ranker(aside):
     assert [request.answer_text for call in generator_of(nlp).calls for request in call] == ["1931"]
 
 
+@pytest.mark.parametrize("text", [f"Washington, D.C., is on a river. {FACT}", f"# Sources\n\n{FACT}"])
+def test_prose_that_looks_like_an_aside_is_asked_about(text):
+    assert pipeline(target_ranker=ranked({"1931": 1}))(text)._.questions[0].answer == "1931"
+
+
 def test_the_text_after_the_references_counts_again():
     nlp = pipeline(target_ranker=ranked({"1931": 1}))
     assert nlp(f"# References\n\nA book.\n\n# Ferries\n\n{FACT}")._.questions[0].answer == "1931"

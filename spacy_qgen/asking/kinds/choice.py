@@ -31,5 +31,5 @@ def complete(offers: Sequence[Offer], settings: Settings) -> Iterator[Question |
             yield Rejection(question.text, "no_distractors")
         else:
             choices.append(question.answer)
-            offer.rng(settings.seed + 1).shuffle(choices)  # not the draws that placed an amount
+            offer.rng(settings.seed, "order").shuffle(choices)
             yield replace(question, choices=tuple(choices))

@@ -10,6 +10,7 @@ from ..asides import POINTER, run_in_heading
 from ..checks import content_words, holds
 from ..passages import Outline
 from ..standalone import outside_reference
+from .likeness import capitalized, indefinite_article
 from .stock import Stock
 
 BLANK = "_____"
@@ -25,7 +26,9 @@ _LEANS_BACK = regex.compile(
     r"(?:Then|So|Now|Next|Later|Soon|Or|Others?|Another"
     r"|(?:Both|Some|Each|Most|Many|All|One) (?:is|are|ha\w+))\b"
 )
-_WHOLE = regex.compile(r"[\p{Lu}\d_].*(?<!\b(?:\p{Lu}|the|an?|of|and|Mrs?|Dr|St|vs|e\.g|i\.e))\.")
+_WHOLE = regex.compile(
+    r"(?![\d.]+ \p{Lu})(?:\p{Ll}?\p{Lu}|[\d_]).*(?<!\b(?:\p{Lu}|the|an?|of|and|Mrs?|Dr|St|vs|e\.g|i\.e))\."
+)
 
 
 class Gap(NamedTuple):
@@ -39,9 +42,9 @@ class Gap(NamedTuple):
         """With "a" or "an" to match."""
         before = self.before
         if text != self.answer:
-            ending = "/an " if text == BLANK else "n " if text[0].lower() in "aeiou" else " "
+            ending = "/an " if text == BLANK else f"{indefinite_article(text)[1:]} "
             before = regex.sub(r"(?<=(?:^A|\sa))n? $", ending, before)
-        return before + (text if before else text[0].upper() + text[1:]) + self.after
+        return before + (text if before else capitalized(text)) + self.after
 
 
 def gap_of(outline: Outline, target: Target) -> Gap:
@@ -53,8 +56,7 @@ def gap_of(outline: Outline, target: Target) -> Gap:
         for side in (line[:start].removeprefix(run_in_heading(line)), line[end:])
     )
     if connective := _CONNECTIVE.match(before):
-        before = before[connective.end() :]
-        before = before[:1].upper() + before[1:]
+        before = capitalized(before[connective.end() :])
     return Gap(before, line[start:end], after)
 
 

@@ -25,13 +25,19 @@ _CHECKED = 8  # for each item
 _MAX_KEY_WORDS = 4
 _MAX_ENTAILMENT = 0.025
 # Where the key is one of several, a bound or denied, another answer may be just as right.
+_DENIAL = regex.compile(r"(?i)\b(?:not|no|never|cannot|neither|nor|without)\b|n['’]t\b")
 _OPEN_BEFORE = regex.compile(
-    r"(?i)(?:\b(?:such as|includ\w+|for (?:example|instance)|e\.g|examples?|not|no|never)\b|n['’]t\b)[^;]*$"
-    r"|(?:\b(?:and|or|like|than|over|under|least|most|up to|before|after|between|within)"
-    r"|,[\w -]{1,25},) (?:the |an? )?$"
+    r"(?i)\b(?:such as|includ\w+|for (?:example|instance)|e\.g|examples?)\b[^;]*$"
+    r"|(?:\b(?:and|or|like|than|between)|,[\w -]{1,25},) (?:the |an? )?$"
+)
+_BOUND = regex.compile(
+    r"(?i)\b(?:than|over|under|above|below|beyond|past|exceed\w*|least|most|up to|before|after|by|until|till"
+    r"|since|from|within|as (?:many|much|early|late) as) (?:\w+ ){0,2}$"
 )
 _OPEN_AFTER = regex.compile(r"(?i)(?:, [\w -]{1,25})*,? (?:and|or) | (?:is|are) (?:an? |one )?(?:example|of)")
-_OPEN_KEY = regex.compile(r"(?i)\b(?:and|or|than|over|under|least|up to|between|several|many|some)\b|,\s\D")
+_OPEN_KEY = regex.compile(
+    r"(?i)\b(?:and|or|than|over|under|above|below|least|up to|between|several|many|some)\b|,\s\D"
+)
 # It guesses places well. A person that it made up would be the one name that the reader has never met.
 _GUESSED_LABELS = frozenset({"GPE", "LOC", "NORP", "LANGUAGE"})
 
@@ -39,8 +45,7 @@ _GUESSED_LABELS = frozenset({"GPE", "LOC", "NORP", "LANGUAGE"})
 def may_have_distractors(stock: Stock, target: Target, count: int) -> bool:
     """As far as can be told without a model."""
     gap = gap_of(stock.outline, target)
-    is_open = _OPEN_BEFORE.search(gap.before) or _OPEN_AFTER.match(gap.after) or _OPEN_KEY.search(gap.answer)
-    if is_open or not 0 < len(gap.answer.split()) <= _MAX_KEY_WORDS:
+    if not _has_one_answer(gap):
         return False
     at_hand = _fitting(stock, target, gap, "", (), random.Random(0))
     return _may_be_guessed(stock, target, gap) or len(list(at_hand)) >= count
@@ -57,25 +62,8 @@ def find_distractors(offers: Sequence[Offer], settings: Settings, count: int) ->
         for place, drafts in zip(worded, helper.complete(prompts, _GUESSES, settings.device), strict=True):
             guesses[place] = [draft.text for draft in drafts]
     found = [
-        list(
-            islice(
-                _fitting(
-                    each.stock,
-                    each.target,
-                    gap,
-                    each.question.text,
-                    guesses.get(place, ()),
-                    each.rng(settings.seed),
-                ),
-                _CHECKED,
-            )
-        )
-        for place, (each, gap) in enumerate(zip(offers, gaps, strict=True))
-    ]
-    # A supplied answer has not been through `may_have_distractors`.
-    found = [
-        own * may_have_distractors(each.stock, each.target, 0)
-        for each, own in zip(offers, found, strict=True)
+        _candidates(offer, gap, guesses.get(place, ()), settings.seed)
+        for place, (offer, gap) in enumerate(zip(offers, gaps, strict=True))
     ]
     if helper:
         cases = [(place, text) for place in worded if len(found[place]) >= count for text in found[place]]
@@ -84,6 +72,20 @@ def find_distractors(offers: Sequence[Offer], settings: Settings, count: int) ->
             if not is_wrong:
                 found[place].remove(text)
     return [own[:count] for own in found]
+
+
+def _has_one_answer(gap: Gap) -> bool:
+    is_open = _OPEN_BEFORE.search(gap.before) or _OPEN_AFTER.match(gap.after) or _OPEN_KEY.search(gap.answer)
+    is_bound = is_amount(gap.answer) and _BOUND.search(gap.before)
+    is_denied = _DENIAL.search(f"{gap.before} {gap.after}")
+    return not (is_open or is_bound or is_denied) and 0 < len(gap.answer.split()) <= _MAX_KEY_WORDS
+
+
+def _candidates(offer: Offer, gap: Gap, guesses: Sequence[str], seed: int) -> list[str]:
+    fitting = _fitting(
+        offer.stock, offer.target, gap, offer.question.text, guesses, offer.rng(seed, "amounts")
+    )
+    return list(islice(fitting, _CHECKED)) if _has_one_answer(gap) else []
 
 
 def _closed_book(stem: str) -> str:
@@ -96,7 +98,9 @@ def _entailment(offer: Offer, gap: Gap, distractor: str) -> str:
     """The premise has what else the passage says of the distractor."""
     true, outline, target = gap.filled(gap.answer), offer.stock.outline, offer.target
     sentences = regex.split(r"(?<=[.!?]) ", outline.around(target.start, target.end).line.text)
-    others = [each for each in sentences if holds(each, distractor) and gap.after[:30] not in each]
+    others = [
+        each for each in sentences if holds(each, distractor) and gap.answer + gap.after[:30] not in each
+    ]
     return (
         f"Premise: {' '.join([*others[:2], true])}\nHypothesis: {gap.filled(distractor)}\n"
         "Does the premise entail the hypothesis? Yes or no?"

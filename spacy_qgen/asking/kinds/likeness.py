@@ -27,12 +27,29 @@ def tidied(guess: str, is_name: bool) -> str:
 
 def written_like(text: str, key: str) -> str:
     """With the key's article and capital."""
-    if text[1:].islower() and key.islower() and is_english(text.split()[0].lower()):
+    if (
+        text[1:].islower()
+        and key.islower()
+        and len(first := text.split()[0]) > 1
+        and is_english(first.lower())
+    ):
         text = text.lower()
     if article := regex.match(r"(?i)(?:the|an?) ", key):
-        indefinite = "an " if text[0].lower() in "aeiou" else "a "
-        text = ("the " if article[0].lower() == "the " else indefinite) + text
-    return text[0].upper() + text[1:] if key[0].isupper() else text
+        text = ("the " if article[0].lower() == "the " else f"{indefinite_article(text)} ") + text
+    return capitalized(text) if key[0].isupper() else text
+
+
+def indefinite_article(text: str) -> str:
+    return (
+        "an"
+        if regex.match(r"(?i)(?!uni|us[eu]|eu|one\b)[aeiou]|hour|honest|hono|8|1[18](?!\d)", text)
+        else "a"
+    )
+
+
+def capitalized(text: str) -> str:
+    """Unless its first word has a case of its own, as "pH" does."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
 
 
 def has_form_of(text: str, key: str, question: str, is_name: bool) -> bool:

@@ -14,9 +14,11 @@ _WORDS = (
     "Monday Tuesday Wednesday Thursday Friday Saturday Sunday",
 )
 _SERIES = {word.lower(): series.lower().split() for series in _WORDS for word in series.split()}
-_SERIES["one"] = _SERIES["two"]
-_NUMBER = regex.compile(r"(?<![\p{L}\d.])(\d{1,3}(?:,\d{3})+|\d{1,15})(?:\.(\d{1,6}))?(st|nd|rd|th|s)?(?!\d)")
-_YEAR = regex.compile(r"(?<![\d,.$£€])(?:1\d|20)\d\d(?![\d%]|[,.]\d)")
+_SERIES["one"] = []
+_NUMBER = regex.compile(
+    r"(?<![\p{L}\d.]|\p{L}-)(\d{1,3}(?:,\d{3})+|\d{1,15})(?:\.(\d{1,6}))?(st|nd|rd|th|s)?(?!\d)"
+)
+_YEAR = regex.compile(r"(?<![\d,.$£€])(?:1\d|20)\d\d(?![\d%]|[,.]\d|\s\p{Ll})")
 _MONTH = regex.compile("|".join(_WORDS[4].split()))
 _STEPS = range(-5, 6)
 
@@ -43,9 +45,9 @@ def _head(word: str) -> str:
 def _in_words(text: str, steps: list[int]) -> Iterator[str]:
     word, *others = (each for each in regex.finditer(r"[^\s-]+", text) if each[0].lower() in _SERIES)
     own, series = word[0].lower(), _SERIES[word[0].lower()]
-    if others or (own == "one" and own != text.lower()):
+    if others or own == "one":
         return  # a range's other end, or the noun, would have to change too
-    place = series.index(own) if own in series else -1
+    place = series.index(own)
     for other in (series[place + step] for step in steps if 0 <= place + step < len(series)):
         yield text[: word.start()] + (other.title() if word[0].istitle() else other) + text[word.end() :]
 
@@ -64,14 +66,18 @@ def _in_digits(text: str, steps: list[int], rng: random.Random) -> Iterator[str]
         return  # a range, a score or a time: its parts depend on each other
     whole, decimals, ending = number[1], number[2] or "", number[3] or ""
     value = int(whole.replace(",", "") + decimals)
+    if value == 1 and not (decimals or ending or "%" in text):
+        return  # its noun would have to become a plural
     unit = 10 ** (len(str(value)) - len(str(value).rstrip("0"))) if value else 1
     unit //= 2 if value == unit > 1 else 1
     gap = unit * max(round(value / unit * rng.uniform(0.12, 0.22)), 1)
     is_share = regex.search(r"%|per ?cent", text) and value <= 100 * 10 ** len(decimals)
     limit = 100 * 10 ** len(decimals) if is_share else float("inf")
+    if is_share:  # with room for three above it
+        gap = max(min(gap, (int(limit) - value) // 3), 1 if value < limit else 5)
     if _MONTH.search(text) or regex.search(r"\d\w\w.century", text):
         gap, limit = 1, 28 if _MONTH.search(text) else 21
-    lowest = 2 if text[number.end() :].endswith("s") and not decimals else 1
+    lowest = 1 if decimals or ending or is_share else 2
     for other in (value + step * gap for step in steps):
         if lowest <= other <= limit:
             head, tail = divmod(other, 10 ** len(decimals))

@@ -1,6 +1,7 @@
 """What a kind is given to complete."""
 
 import random
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...protocols import Target
@@ -15,11 +16,12 @@ class Offer(NamedTuple):
     question: Question
     attempt: Attempt
     stock: Stock
+    kept: Sequence[Question]  # the document's questions, which grow as the verdicts before this one are taken
 
     @property
     def target(self) -> Target:
         return self.attempt.slot.target
 
-    def rng(self, seed: int) -> random.Random:
+    def rng(self, seed: int, purpose: str) -> random.Random:
         """Its own, so that no result depends on the batch."""
-        return random.Random(f"{seed} {self.question.text}")
+        return random.Random(f"{seed} {purpose} {self.question.text}")

@@ -1,5 +1,6 @@
 """A document's own names and terms, as a source of distractors."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -18,14 +19,14 @@ class Stock:
 
     def peers(self, target: Target) -> list[str]:
         """Names with its label, or else terms with its last word, the nearest first."""
-        label = self.label(target)
-        group = self._groups[label or self._text(target).split()[-1].lower()]
-        nearest = sorted(group, key=lambda peer: abs(peer.start - target.start))
-        return list(dict.fromkeys(map(self._text, nearest)))[:_NEAREST]
+        group = self._groups.get(self._group(target), [])
+        place = bisect_left(group, (target.start, ""))
+        around = group[max(place - _NEAREST, 0) : place + _NEAREST]
+        return [text for _, text in sorted(around, key=lambda peer: abs(peer[0] - target.start))[:_NEAREST]]
 
     def label(self, target: Target) -> str:
         """That of the name which the target is, give or take an article or a possessive."""
-        name: Entity | None = self._names.get(target.start) or self._names.get(target.start - len("the "))
+        name = self._names.get(target.start) or self._names.get(target.start - len("the "))
         return name.label if name and 0 <= name.end - target.end <= len("'s") else ""
 
     @cached_property
@@ -33,12 +34,15 @@ class Stock:
         return {each.start: each for each in self.outline.entities if not each.text.islower()}
 
     @cached_property
-    def _groups(self) -> defaultdict[str, list[Target]]:
-        groups = defaultdict(list)
-        for target in self._targets():
-            if words := self._text(target).split():
-                groups[self.label(target) or words[-1].lower()].append(target)
-        return groups
+    def _groups(self) -> dict[str, list[tuple[int, str]]]:
+        """Each text once, where it first stands."""
+        firsts: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        for target in sorted(self._targets(), key=lambda target: target.start):
+            firsts[self._group(target)].setdefault(self._text(target), target.start)
+        return {group: [(start, text) for text, start in own.items()] for group, own in firsts.items()}
+
+    def _group(self, target: Target) -> str:
+        return self.label(target) or self._text(target).rpartition(" ")[2].lower()
 
     def _text(self, target: Target) -> str:
         return " ".join(self.outline.text[target.start : target.end].split())

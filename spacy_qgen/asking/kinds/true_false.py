@@ -13,21 +13,26 @@ from .stock import Stock
 
 
 def suits(stock: Stock, target: Target) -> bool:
-    """True statements meet the terms of false ones, or their style would tell them apart."""
     return cloze.suits(stock, target) and may_have_distractors(stock, target, 1)
 
 
 def complete(offers: Sequence[Offer], settings: Settings) -> Iterator[Question | Rejection]:
-    swaps = iter(find_distractors([each for each in offers if not each.attempt.slot.is_true], settings, 1))
-    for question, attempt, stock in offers:
-        gap = cloze.gap_of(stock.outline, attempt.slot.target)
-        question = replace(question, answer_start=None, answer_end=None)
-        if attempt.slot.is_true:
-            entities = attempt.check(Draft(text := gap.filled(gap.answer)))
-            is_faithful = not isinstance(entities, Rejection)
-            yield replace(question, text=text, answer="true", entities=entities) if is_faithful else entities
-        elif (swap := next(swaps)) and gap.filled(swap[0]) not in stock.outline.text:
-            meta = {**question.meta, "swapped": {"original": gap.answer, "replacement": swap[0]}}
-            yield replace(question, text=gap.filled(swap[0]), answer="false", meta=meta)
-        else:
+    """Only sentences that could be false are used, so no failure upsets the balance, and no style tells."""
+    for offer, swaps in zip(offers, find_distractors(offers, settings, 1), strict=True):
+        gap = cloze.gap_of(offer.stock.outline, offer.target)
+        question = replace(offer.question, answer_start=None, answer_end=None)
+        if not swaps or gap.filled(swaps[0]) in offer.stock.outline.text:
             yield Rejection(question.text, "no_distractors")
+        elif not _is_truth_due(offer, settings.seed):
+            meta = {**question.meta, "swapped": {"original": gap.answer, "replacement": swaps[0]}}
+            yield replace(question, text=gap.filled(swaps[0]), answer="false", meta=meta)
+        elif isinstance(found := offer.attempt.check(Draft(gap.filled(gap.answer))), Rejection):
+            yield found
+        else:
+            yield replace(question, text=gap.filled(gap.answer), answer="true", entities=found)
+
+
+def _is_truth_due(offer: Offer, seed: int) -> bool:
+    answers = [question.answer for question in offer.kept if question.kind == "true_false"]
+    lead = answers.count("true") - answers.count("false")
+    return lead < 0 if lead else offer.rng(seed, "truth").random() < 0.5
