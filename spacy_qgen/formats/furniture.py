@@ -37,8 +37,8 @@ def without_furniture(pages: Sequence[Sequence[Line]]) -> list[Line]:
             return True
         # A head that changes from page to page stands alone, and is neither a heading nor a line of the text.
         is_heading = line.size > 1.05 * size or line.is_bold
-        is_text = STOP.search(line.text) or BULLET.match(line.text)
-        is_text = is_text or (line.size > 0.94 * size and len(line.text) >= full)
+        is_full = line.size > 0.94 * size and len(line.text) >= full
+        is_text = is_full or STOP.search(line.text) or BULLET.match(line.text)
         return group[-1].base - group[0].base < size and not (is_heading or is_text)
 
     furniture = {line for group in margins for line in group if is_furniture(line, group)}
