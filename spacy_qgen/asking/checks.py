@@ -115,9 +115,14 @@ class Claim(NamedTuple):
         return cls(content_words(question), content_words(answer or ""))
 
     def repeats(self, other: "Claim") -> bool:
-        """Whether the two say much the same, or are inverses, of which each gives the other away."""
+        """Whether the two say much the same, are inverses, or one states all of the other."""
+        if self._states(other) or other._states(self):
+            return True
         if self.answer and other.answer and self.answer <= other.question and other.answer <= self.question:
             return True
         if len(self.answer) > 2 and self.answer == other.answer:
             return True
         return overlap(self.question | self.answer, other.question | other.answer) >= _SAME_FACT
+
+    def _states(self, other: "Claim") -> bool:
+        return bool(other.answer) and other.question | other.answer <= self.question

@@ -51,7 +51,7 @@ class Job:
         return False
 
     def judge(self, attempt: Attempt, candidate: Candidate, reading: Reading | None) -> Question | Rejection:
-        """The candidate as a question, unless the reader disagrees."""
+        """The candidate as a question, unless the reader disagrees or its score is too low."""
         slot, score = attempt.slot, candidate.promise
         if reading is not None and slot.answer is not None:
             if answer_match(reading.text, slot.answer) <= _MATCH:
@@ -61,6 +61,8 @@ class Job:
             if not self.plan.is_supplied and reading.score < _CONFIDENCE:
                 return Rejection(candidate.text, "ambiguous", reading.text)
             score = read_score(score, slot.answer, reading)
+        if (score := round(score, 3)) < self._settings.min_score:
+            return Rejection(candidate.text, "low_score", str(score))
         start, end = slot.span or (None, None)
         meta = {"unfaithful": candidate.fault, "triples": candidate.draft.triples}
         return Question(
@@ -72,7 +74,7 @@ class Job:
             answer_index=slot.answer_index,
             context_start=attempt.passage.start,
             context_end=attempt.passage.end,
-            score=round(score, 3),
+            score=score,
             entities=candidate.entities,
             meta={key: value for key, value in meta.items() if value},
         )

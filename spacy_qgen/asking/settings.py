@@ -20,6 +20,7 @@ class Settings:
     seed: int
     keep_unfaithful: bool = False
     kinds: tuple[str, ...] = ("short",)
+    min_score: float = 0.0
 
     @property
     def is_deep(self) -> bool:

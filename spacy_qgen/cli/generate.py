@@ -58,6 +58,9 @@ def generate(
     output: Annotated[
         Path | None, Option("-o", "--output", help="A file to write instead of stdout, or a folder for beir.")
     ] = None,
+    min_score: Annotated[
+        float | None, Option(help="Drop questions that score less. Try 0.85 for fewer and better ones.")
+    ] = None,
 ) -> None:
     """Generate checked questions from documents."""
     from ..formats.exports import choose_format
@@ -69,6 +72,8 @@ def generate(
     chosen = choose_format(output_format, output)
     if input_format not in (None, *INPUT_FORMATS):
         raise QGenError(f"Unknown input format {input_format!r}: choose from {', '.join(INPUT_FORMATS)}.")
+    if not 0 <= (min_score or 0) <= 1:  # spaCy would refuse "nan" with a traceback
+        raise QGenError(f"--min-score must be from 0 to 1, not {min_score}.")
     if pipeline and entities:
         raise QGenError("--entities does not go with --pipeline, which brings its own.")
     files, skipped = find_files(paths, *chosen.paths(output))
@@ -77,6 +82,7 @@ def generate(
         "kind": kind,
         "per_answer": per_answer,
         "verify": verify,
+        "min_score": min_score,
         "seed": seed,
     }
     given |= {"model": model, "template": template, "device": device}

@@ -25,6 +25,7 @@ from .witness import names_in
         "kind": "short",
         "per_answer": 1,
         "verify": True,
+        "min_score": 0.0,
         "model": GENERATOR,
         "template": None,
         "device": "auto",
@@ -52,10 +53,13 @@ def make_qgen(
     draft_ranker: DraftRanker,
     keep_unfaithful: bool = False,
     scorer: Scorer | None = None,
+    min_score: float = 0.0,
 ) -> QuestionGenerator:
     for setting, value in (("n", n), ("per_answer", per_answer)):
         if value < 1:
             raise QGenError(f"{setting} must be 1 or more, not {value}.")
+    if not 0 <= min_score <= 1:
+        raise QGenError(f"min_score must be from 0 to 1, not {min_score}.")
     named = [kind] if isinstance(kind, str) else kind
     kinds = tuple(dict.fromkeys(each.strip() for names in named for each in names.split(",")))
     check_device(device)
@@ -77,6 +81,7 @@ def make_qgen(
         seed,
         keep_unfaithful,
         kinds,
+        min_score,
     )
     if isinstance(generator, Learner):
         return TrainableQuestionGenerator(nlp, name, settings, scorer, generator)

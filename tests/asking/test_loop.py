@@ -179,6 +179,27 @@ def test_a_question_and_its_inverse_are_not_both_asked():
     assert len(texts(doc)) == 1 and "duplicate" in reasons(doc)
 
 
+def test_a_question_that_states_another_and_its_answer_is_not_asked_beside_it():
+    drafts = {
+        "Long Wall": ["What is the dam called?"],
+        "great northern curve": ["Why is the dam called the Long Wall?"],
+    }
+    nlp = pipeline(drafts, n=2, target_ranker=ranked(dict.fromkeys(drafts, 0.5)))
+    doc = nlp("The dam is called the Long Wall because of its great northern curve.")
+    assert len(texts(doc)) == 1 and "duplicate" in reasons(doc)
+
+
+def test_min_score_exchanges_a_weak_question_for_another_target_s():
+    weak, good = "Who did some work?", "When did the old ferry sink?"
+    drafts = {"Mara Quill": ["Who is Zorn?", weak], "1931": [good]}
+    config = {"n": 1, "target_ranker": ranked({"Mara Quill": 0.9, "1931": 0.1})}
+    assert texts(pipeline(drafts, **config)(TEXT)) == [weak]
+    doc = pipeline(drafts, min_score=0.6, **config)(TEXT)
+    assert texts(doc) == [good] and "low_score" in reasons(doc)
+    doc = pipeline(drafts, min_score=1, **config)(TEXT)
+    assert not texts(doc) and "2 low_score" in doc._.qgen_report.reason
+
+
 def test_a_repeated_fact_is_asked_once():
     doc = pipeline()("The pump runs at dawn. The pump runs at dawn. At dawn, the pump runs.")
     assert len(texts(doc)) == 1 and "nothing more" in doc._.qgen_report.reason

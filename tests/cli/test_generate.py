@@ -88,6 +88,7 @@ def test_bad_rows_and_files_get_their_error_and_the_others_go_on(generate):
         (["a.txt", "--nope"], "No such option"),
         (["a.txt", "-n", "0"], "-n"),
         (["a.txt", "-n", "many"], "-n"),
+        (["a.txt", "--min-score", "nan"], "from 0 to 1"),
         (["a.txt", "--kind", "essay"], "Unknown kind"),
         (["a.txt", "--format", "xml"], "Unknown format"),
         (["a.txt", "--device", "tpu"], "Unknown device"),

@@ -132,6 +132,7 @@ def test_a_blank_pipeline_asks_too():
     [
         {"n": 0},
         {"per_answer": 0},
+        {"min_score": 85},
         {"kind": "essay"},
         {"device": "tpu"},
         {"model": "x", "template": "{answer}"},
@@ -169,6 +170,7 @@ def test_training_another_pipe_leaves_qgen_alone():
 def test_a_pipeline_saved_without_the_later_settings_loads(tmp_path):
     pipeline(n=2).to_disk(tmp_path)
     config = spacy.util.load_config(tmp_path / "config.cfg")
-    del config["components"]["qgen"]["keep_unfaithful"], config["components"]["qgen"]["scorer"]
+    for setting in ("keep_unfaithful", "scorer", "min_score"):
+        del config["components"]["qgen"][setting]
     config.to_disk(tmp_path / "config.cfg")
     assert texts(spacy.load(tmp_path)(TEXT)) == texts(pipeline(n=2)(TEXT)) != []
