@@ -143,6 +143,7 @@ workflows:
   all: ["assets", "prepare", "train", "evaluate", "package"]
   compare: ["assets", "prepare", "compare_runs", "compare_report"]
   smoke: ["smoke_prepare", "smoke_train", "smoke_evaluate", "smoke_package"]
+  deep: ["commonsense_assets", "commonsense_prepare", "deep_train"]
   commonsense: ["commonsense_assets", "commonsense_prepare", "comet", "commonsense_train", "commonsense_evaluate"]
   commonsense_study: ["commonsense_study_runs", "commonsense_study_report"]
   commonsense_smoke: ["commonsense_smoke_prepare", "commonsense_smoke_train", "commonsense_smoke_evaluate"]
@@ -269,6 +270,15 @@ commands:
     deps: ["assets/data/commonsense_sources.json", "scripts/prepare_commonsense.py"]
     outputs: ["corpus/commonsense"]
 
+  - name: "deep_train"
+    help: "Train the commonsense model with the parts that help on a laptop. A killed run resumes"
+    script:
+      - >-
+        python -m spacy train configs/commonsense-cpu.cfg --output training/deep
+        --paths.corpus corpus/commonsense/${vars.commonsense_corpus} --vars.device ${vars.device}
+    deps: ["configs/commonsense-cpu.cfg", "corpus/commonsense"]
+    outputs: ["training/deep/model-best"]
+
   - name: "comet"
     help: "Train a small COMET on ATOMIC"
     script:
@@ -280,11 +290,12 @@ commands:
     outputs: ["training/comet/model-best"]
 
   - name: "commonsense_train"
-    help: "Cache the frozen features, and train. A killed run resumes from its last checkpoint"
+    help: "Cache the frozen features, and train every part. A killed run resumes from its last checkpoint"
     script:
       - >-
         python -m spacy train ${vars.commonsense_config} --output training/commonsense
         --paths.corpus corpus/commonsense/${vars.commonsense_corpus} --vars.device ${vars.device}
+        --vars.knowledge true --vars.adversarial true
     deps: ["${vars.commonsense_config}", "corpus/commonsense", "training/comet/model-best"]
     outputs: ["training/commonsense/model-best"]
 
@@ -332,7 +343,7 @@ commands:
         --paths.comet google/flan-t5-small --vars.decoder google/flan-t5-small
         --vars.strong_reader google/flan-t5-small --vars.device ${vars.device} --training.max_steps 4
         --training.eval_frequency 4 --training.optimizer.learn_rate.warmup_steps 1
-        --components.qgen.model.adversarial_after 3
+        --vars.knowledge true --vars.adversarial true --components.qgen.model.adversarial_after 3
     deps: ["configs/commonsense-cpu.cfg", "corpus/commonsense_smoke"]
     outputs: ["training/commonsense_smoke/model-best"]
 

@@ -22,7 +22,9 @@ ABLATIONS = {
         for part in ("knowledge", "disentangle", "prefix", "adversarial")
     },
     "gpt2": ["--vars.decoder", LANGUAGE_MODEL],
+    "default": ["--vars.knowledge", "false", "--vars.adversarial", "false"],
 }
+_EVERY_PART = ["--vars.knowledge", "true", "--vars.adversarial", "true"]  # a later switch overrules these
 _TEMPERATURES = (0.0, 0.5, 1.0)
 
 
@@ -44,9 +46,9 @@ def runs_of(config: Path, corpus: str, ablation_steps: int, device: str) -> dict
             *switches,
             *map(sha256, sorted(pairs.glob("*.jsonl"))),
         ]
-        command = ["spacy", "train", config, "--output", model.parent, "--paths.corpus", pairs, *switches]
+        command = ["spacy", "train", config, "--output", model.parent, "--paths.corpus", pairs, *_EVERY_PART]
         return [
-            Step("train", [*command, "--vars.device", device], model, inputs),
+            Step("train", [*command, *switches, "--vars.device", device], model, inputs),
             scoring(name, sets, ["--pipeline", model, *options], inputs),
         ]
 

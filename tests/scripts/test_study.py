@@ -20,11 +20,11 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_each_run_differs_from_the_config_by_its_own_switches():
+def test_each_run_differs_from_the_full_model_by_its_own_switches():
     for file in (TRAINED / "model-best/qgen/generator/weights.safetensors", TEST_SETS / "cosmos_qa.jsonl"):
         file.parent.mkdir(parents=True)
         file.touch()
-    base, changed = load_config(CONFIG, interpolate=True), {}
+    base, changed = load_config(CONFIG, {"vars.knowledge": True, "vars.adversarial": True}, True), {}
     for name, (*training, _) in runs_of(CONFIG, "both", 7, "auto").items():
         for step in training:
             config = load_config(CONFIG, parse_config_overrides(list(map(str, step.command[5:]))), True)
@@ -45,6 +45,7 @@ def test_each_run_differs_from_the_config_by_its_own_switches():
             for part in ("knowledge", "disentangle", "prefix", "adversarial")
         },
         "gpt2": ("cosmos_qa", 7, brief | {"decoder": "openai-community/gpt2"}),
+        "default": ("cosmos_qa", 7, brief | {"knowledge": False, "adversarial": False}),
     }
 
 

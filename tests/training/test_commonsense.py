@@ -76,6 +76,8 @@ def overrides_for(home, steps, decoder="t5", **more):
         "vars.decoder": str(home / decoder),
         "vars.strong_reader": str(home / "t5"),
         "vars.device": "cpu",
+        "vars.knowledge": True,
+        "vars.adversarial": True,
         "components.qgen.model.width": 32,
         "training.max_steps": steps,
         "training.eval_frequency": steps,
@@ -156,6 +158,17 @@ def test_it_loads_from_another_folder_and_writes_nothing_there(home, train, tmp_
     monkeypatch.chdir(tmp_path / "elsewhere")
     assert generator_of(spacy.load(saved)).generate([Request(FERRY, (4, 9))], "cpu")[0]
     assert not list(Path().iterdir())
+
+
+def test_the_laptop_s_default_needs_no_knowledge_and_no_reader(home, train, tmp_path):
+    absent = {
+        key: str(tmp_path / "none") for key in ("paths.comet", "paths.conceptnet", "vars.strong_reader")
+    }
+    overrides = overrides_for(home, 1) | absent
+    del overrides["vars.knowledge"], overrides["vars.adversarial"]
+    generator = generator_of(spacy.load(train(tmp_path / "out", overrides, "commonsense-cpu")))
+    (drafts,) = generator.generate([Request(FERRY, (4, 9))], "cpu")
+    assert drafts and not any(draft.triples for draft in drafts)
 
 
 def test_what_cannot_run_says_why(trained, tmp_path):
