@@ -14,11 +14,11 @@ from unittest import mock
 from rouge_score.rouge_scorer import RougeScorer
 
 import spacy_qgen
-from spacy_qgen.cli.run import run
 from spacy_qgen.delex.guard import Guard
 from spacy_qgen.formats.document import Result, from_row
 from spacy_qgen.formats.rows import Row
 from spacy_qgen.protocols import Draft, Generator, Request
+from spacy_qgen.runs.worker import BATCH_SIZE, batches, results_of
 
 from .judge import Judge
 from .squad import Paragraph, parser, read_paragraphs, token_f1
@@ -76,6 +76,7 @@ def report(paragraphs: Sequence[Paragraph], results: Sequence[Result], judge: Ju
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("-n", type=int)
+    arguments.add_argument("--preset")
     arguments.add_argument("--entities", default="spacy")
     arguments.add_argument("--save", type=Path, help="write the guarded run's results here, as JSONL")
     arguments.add_argument("--guarded-only", action="store_true", help="leave out the run without the guard")
@@ -85,13 +86,16 @@ def main() -> None:
         {"id": each.id, "text": each.text, "answers": None if args.n else each.answers} for each in paragraphs
     )
     documents = [from_row(Row(args.file.name, line, row)) for line, row in enumerate(rows, 1)]
-    nlp = spacy_qgen.load(args.n or 1, entities=args.entities, verify=bool(args.n))
+    nlp = spacy_qgen.load(args.n or 1, entities=args.entities, preset=args.preset, verify=bool(args.n))
     qgen: Any = nlp.get_pipe("qgen")
     remember_drafts(qgen.settings.generator)
     judge = Judge()
 
+    def run() -> list[Result]:
+        return [result for batch in batches(documents, BATCH_SIZE) for result in results_of(nlp, batch)]
+
     print("guard on")
-    results = list(run(nlp, documents))
+    results = run()
     if args.save:
         args.save.write_text("".join(json.dumps(vars(result)) + "\n" for result in results), encoding="utf-8")
     report(paragraphs, results, judge)
@@ -99,7 +103,7 @@ def main() -> None:
         return
     print("guard off")
     with mock.patch.object(Guard, "check", return_value=()):
-        report(paragraphs, list(run(nlp, documents)), judge)
+        report(paragraphs, run(), judge)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ import spacy_qgen
 ROOT = Path(__file__).parent.parent
 # A module may import only from its own layer and those before it.
 LAYERS = [
-    {"errors", "question", "edits", "blocks"},
+    {"errors", "question", "edits", "blocks", "limits"},
     {"protocols", "runtime"},
     {"delex"},
     {"generators"},
@@ -26,6 +26,8 @@ LAYERS = [
     {"metrics"},
     {"training"},
     {"pipeline"},
+    {"runs"},
+    {"benchmark"},
     {"cli", "__init__"},
 ]
 FORBIDDEN = {

@@ -53,10 +53,18 @@ class Slot:
 
 class Attempt:
     def __init__(
-        self, slot: Slot, passage: Passage, mentions: Sequence[Mention], settings: Settings, opening: str
+        self,
+        slot: Slot,
+        passage: Passage,
+        shown: Passage,
+        mentions: Sequence[Mention],
+        settings: Settings,
+        opening: str,
     ) -> None:
+        """`shown` is the part of the passage that the generator gets."""
         self.slot = slot
         self.passage = passage
+        self._shown = shown
         self.is_spent = False
         self._mentions = mentions
         self._settings = settings
@@ -65,8 +73,8 @@ class Attempt:
         span = (slot.target.start, slot.target.end) if is_cued else slot.span
         free = " ".join(slot.answer.split()) if slot.answer and slot.is_free else None
         drafts = max(DRAFTS, 2 * slot.missing + 2)
-        answer = span and passage.on_line(*span)
-        self._unmasked = Request(passage.line.text, answer, drafts, opening, settings.seed, free, slot.tries)
+        answer = span and shown.on_line(*span)
+        self._unmasked = Request(shown.line.text, answer, drafts, opening, settings.seed, free, slot.tries)
 
     @property
     def is_open(self) -> bool:
@@ -144,7 +152,7 @@ class Attempt:
 
     @cached_property
     def _masking(self) -> Masking:
-        passage = self.passage
+        passage = self._shown
         inside = (each for each in self._mentions if passage.start <= each.start and each.end <= passage.end)
         labels = {entity.start: entity.label for entity in passage.entities}
         masked = [

@@ -2,20 +2,22 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 from spacy.tokens import Doc
 
 from ..delex.table import Mention
-from ..protocols import Reading
+from ..protocols import Reading, instructable
 from ..question import Question, Rejection, Report
 from .answers import Answer
 from .attempts import Attempt, Candidate, Slot
 from .checks import Claim, answer_match, wording
+from .passages import PROMPT_CHARS
 from .plan import Plan
 from .scoring import read_score
 from .settings import Settings
 
-_MATCH = 0.5  # "Denver" against "Denver and Carolina" is not above it
+MATCH = 0.5  # "Denver" against "Denver and Carolina" is not above it
 _CONFIDENCE = 0.3
 
 
@@ -54,7 +56,7 @@ class Job:
         """The candidate as a question, unless the reader disagrees or its score is too low."""
         slot, score = attempt.slot, candidate.promise
         if reading is not None and slot.answer is not None:
-            if answer_match(reading.text, slot.answer) <= _MATCH:
+            if answer_match(reading.text, slot.answer) <= MATCH:
                 reason = "other_answer" if reading.text else "unanswerable"
                 return Rejection(candidate.text, reason, reading.text)
             # Another target costs little, so a chosen one must also leave the reader in little doubt.
@@ -98,8 +100,12 @@ class Job:
 
     def _attempt(self, slot: Slot) -> Attempt:
         limit, opening = self.plan.ways(slot)[0 if slot.held else slot.tries]
-        passage = self.plan.outline.around(slot.target.start, slot.target.end, limit, slot.kind == "deep")
-        attempt = Attempt(slot, passage, self._mentions, self._settings, opening)
+        around = partial(self.plan.outline.around, slot.target.start, slot.target.end)
+        passage = shown = around(limit, slot.kind == "deep")
+        # The reader still gets the whole passage, in which another answer may be as good.
+        if limit and slot.span and slot.kind != "deep" and instructable(self._settings.generator):
+            shown = around(PROMPT_CHARS)
+        attempt = Attempt(slot, passage, shown, self._mentions, self._settings, opening)
         slot.tries += 1
         return attempt
 

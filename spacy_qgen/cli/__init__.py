@@ -3,6 +3,7 @@
 import typer
 from spacy.cli import app
 
+from .benchmark import benchmark
 from .console import OneLineErrors
 from .evaluate import evaluate
 from .generate import generate
@@ -12,4 +13,5 @@ qgen_cli = typer.Typer(name="qgen", help="Turn text into checked questions.", no
 qgen_cli.command("generate", cls=OneLineErrors)(generate)
 qgen_cli.command("prepare", cls=OneLineErrors)(prepare)
 qgen_cli.command("evaluate", cls=OneLineErrors)(evaluate)
+qgen_cli.command("benchmark", cls=OneLineErrors)(benchmark)
 app.add_typer(qgen_cli)

@@ -1,6 +1,7 @@
 """`qgen generate`: files in, questions out."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -16,7 +17,7 @@ def generate(
         list[str],
         Argument(
             metavar="PATH...",
-            help="Text, Markdown, PDF, DOCX, HTML, JSONL or CSV files, folders, or - for stdin.",
+            help="Text, Markdown, PDF, DOCX, HTML, JSONL, CSV or Parquet files, folders, or - for stdin.",
         ),
     ],
     n: Annotated[
@@ -45,13 +46,14 @@ def generate(
         int | None, Option(help="Breaks ties, places keys and varies statements (default 0).")
     ] = None,
     input_format: Annotated[
-        str | None, Option(help="text, markdown, pdf, docx, html, jsonl or csv (default: by ending).")
+        str | None,
+        Option(help="text, markdown, pdf, docx, html, jsonl, csv or parquet (default: by ending)."),
     ] = None,
     output_format: Annotated[
         str | None,
         Option(
             "--format",
-            help="text, jsonl, csv, html, moodle, gift, qti, anki, squad, beir or ragas "
+            help="text, jsonl, parquet, csv, html, moodle, gift, qti, anki, squad, beir or ragas "
             "(default: by the output's ending).",
         ),
     ] = None,
@@ -61,12 +63,24 @@ def generate(
     min_score: Annotated[
         float | None, Option(help="Drop questions that score less. Try 0.85 for fewer and better ones.")
     ] = None,
+    preset: Annotated[str | None, Option(help="fast, default or best: the size of the generator.")] = None,
+    batch_size: Annotated[
+        int | None, Option(min=1, help="Documents between two saves of a run (default 16).")
+    ] = None,
+    engine: Annotated[str, Option(help="local, or ray for Ray Data.")] = "local",
+    ray_address: Annotated[
+        str | None, Option(help="A Ray cluster's HOST:PORT (default: start Ray here).")
+    ] = None,
+    workers: Annotated[
+        int | None, Option(min=1, help="Ray workers (default: one for each GPU, or else each core).")
+    ] = None,
 ) -> None:
     """Generate checked questions from documents."""
     from ..formats.exports import choose_format
     from ..formats.sources import INPUT_FORMATS, find_files, read_documents
-    from ..pipeline.load import build, describe, load_named
-    from .run import run
+    from ..pipeline.load import with_preset
+    from ..runs.order import Order
+    from .run import choose_engine, run
 
     output = None if output == Path("-") else output
     chosen = choose_format(output_format, output)
@@ -76,6 +90,7 @@ def generate(
         raise QGenError(f"--min-score must be from 0 to 1, not {min_score}.")
     if pipeline and entities:
         raise QGenError("--entities does not go with --pipeline, which brings its own.")
+    how = choose_engine(engine, ray_address, workers, batch_size)
     files, skipped = find_files(paths, *chosen.paths(output))
     given: dict[str, object] = {
         "n": n,
@@ -87,27 +102,26 @@ def generate(
     }
     given |= {"model": model, "template": template, "device": device}
     settings = {name: value for name, value in given.items() if value is not None}
-    errors, shortfalls = [], []
+    order = Order(with_preset(preset, settings), pipeline, entities or "auto", chosen.is_for_people)
+    counts: Counter[str] = Counter()
+    first: dict[str, str] = {}
 
-    def results() -> Iterator[Result]:
-        documents = read_documents(files, input_format)
-        chosen.check_ids(document.id for document in documents if not document.error)
-        nlp = load_named(pipeline, settings) if pipeline else build(entities or "auto", None, settings)
-        for place, result in enumerate(run(nlp, documents, chosen.is_for_people)):
-            # Held back until the models have worked, so that a failure to get one is the only line.
-            if not place and not pipeline:
-                say(describe(nlp))
-            if result.error:
-                errors.append(result.error)
-            elif result.report.reason:
-                shortfalls.append(f"{result.id}: {result.report.reason}")
+    def watch(results: Iterable[Result]) -> Iterator[Result]:
+        for result in results:
+            if result.error or result.report.reason:
+                fault = "error" if result.error else "shortfall"
+                counts[fault] += 1
+                first.setdefault(fault, result.error or f"{result.id}: {result.report.reason}")
             yield result
 
-    chosen.save(results(), output)
-    if shortfalls and not chosen.has_report:
-        say(f"{len(shortfalls)} document(s) got fewer questions than requested. The first: {shortfalls[0]}")
+    with read_documents(files, input_format) as documents:
+        chosen.check_ids(document.id for document in documents if not document.error)
+        run(order, documents, how, chosen, output, watch)
+    if counts["shortfall"] and not chosen.has_report:
+        count, example = counts["shortfall"], first["shortfall"]
+        say(f"{count} document(s) got fewer questions than requested. The first: {example}")
     if skipped:
         say(f"Skipped {len(skipped)} file(s) of no known format, such as {skipped[0]}")
-    if errors:
-        say(f"Error: {len(errors)} document(s) could not be read. The first: {errors[0]}")
+    if counts["error"]:
+        say(f"Error: {counts['error']} document(s) could not be read. The first: {first['error']}")
         raise Exit(1)

@@ -10,6 +10,7 @@ import regex
 
 from ..asking.answers import Answer, locate_all
 from ..errors import QGenError
+from ..limits import check_length
 from ..question import Question, Report
 from .rows import Row
 
@@ -55,6 +56,7 @@ def from_row(row: Row) -> Document:
             raise QGenError(f'The row has no "text": {dict(row.fields)!r:.60}')
         if not isinstance(text, str):
             raise QGenError(f'"text" must be a string, not {text!r:.40}.')
+        check_length(len(text))
         located = locate_all(text, answers)
         if any(regex.search(r"\p{Cs}", each) for each in (text, *(answer["text"] for answer in located))):
             raise QGenError("The text holds half of a surrogate pair, as when an emoji is cut in two.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import QGenError
-from . import beir
+from . import beir, parquet
 from .anki import write_anki
 from .document import Id, Result
 from .gift import write_gift
@@ -33,7 +33,7 @@ class Format:
     def paths(self, output: Path | None) -> Sequence[Path | None]:
         return [output / name for name in self.files] if output and self.files else [output]
 
-    def save(self, results: Iterable[Result], output: Path | None) -> None:
+    def save(self, results: Iterable[Result], output: Path | None, tag: str | None = None) -> None:
         """Other files in an output folder stay as they are."""
         paths = self.paths(output)
         with ExitStack() as stack:
@@ -41,7 +41,7 @@ class Format:
                 if not folder.is_dir():
                     folder.mkdir()
                     stack.callback(_remove_if_empty, folder)
-            self.write(results, *(stack.enter_context(open_output(path)) for path in paths))
+            self.write(results, *(stack.enter_context(open_output(path, tag)) for path in paths))
 
 
 def _remove_if_empty(folder: Path) -> None:
@@ -52,6 +52,7 @@ def _remove_if_empty(folder: Path) -> None:
 FORMATS = {
     "text": Format(write_listing, ("", ".txt"), is_for_people=True, has_report=True),
     "jsonl": Format(write_jsonl, (".jsonl", ".ndjson"), has_report=True),
+    "parquet": Format(parquet.write_parquet, (".parquet",), has_report=True),
     "csv": Format(write_csv, (".csv",), is_for_people=True),
     "html": Format(write_page, (".html", ".htm"), is_for_people=True),
     "moodle": Format(write_moodle, (".xml",), is_for_people=True),
@@ -75,6 +76,8 @@ def choose_format(name: str | None, output: Path | None) -> Format:
     if name not in FORMATS:
         raise QGenError(f"Unknown format {name!r}: choose from {', '.join(FORMATS)}.")
     chosen = FORMATS[name]
+    if name == "parquet":
+        parquet.check_installed()
     if chosen.files and (output is None or output.is_file()):
         raise QGenError(f"The format {name} is several files: name a folder as the output.")
     return chosen

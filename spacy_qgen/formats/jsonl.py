@@ -2,27 +2,34 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, TextIO
 
 import regex
 
 from ..errors import QGenError
 from .document import Result
-from .rows import Row
+from .rows import Row, lines_of
 
 
-def jsonl_rows(text: str, source: str) -> Iterator[Row]:
-    # One JSON value over many lines is read too: an array of rows, or a single indented row.
+def jsonl_rows(blocks: Iterable[str], source: str) -> Iterator[Row]:
+    """From blocks of whole lines. An array of rows, or one indented row, is read too."""
+    blocks = iter(blocks)
+    text = next(blocks, "")
+    if regex.match(r"\s*(?:\[|\{[ \t]*\n)", text):
+        text += "".join(blocks)
     try:
         whole = json.loads(text)
     except (ValueError, RecursionError) as error:
         if regex.match(r"\s*\[\s*\{", text):
             raise QGenError(f"{source}: the JSON array is not valid: {error}.") from error
     else:
-        rows = whole if isinstance(whole, list) else [whole]
-        yield from (_row(row, source, number) for number, row in enumerate(rows, 1))
-        return
-    for number, line in enumerate(text.split("\n"), 1):  # `splitlines` would also split inside strings
+        if not (more := next((block for block in blocks if block.strip()), "")):
+            rows = whole if isinstance(whole, list) else [whole]
+            yield from (_row(row, source, number) for number, row in enumerate(rows, 1))
+            return
+        text += more
+    for number, line in enumerate(lines_of(chain([text], blocks)), 1):
         if line.strip():
             try:
                 yield _row(json.loads(line), source, number)

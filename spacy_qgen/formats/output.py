@@ -13,8 +13,11 @@ from ..errors import QGenError
 
 
 @contextmanager
-def open_output(output: Path | None) -> Iterator[TextIO]:
-    """Standard output, or a file that replaces `output` only once it is complete."""
+def open_output(output: Path | None, tag: str | None = None) -> Iterator[TextIO]:
+    """Standard output, or a file that replaces `output` only once it is complete.
+
+    A `tag` names the unfinished file, so that a run that resumes takes over what a killed one left.
+    """
     if output is None:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -24,12 +27,14 @@ def open_output(output: Path | None) -> Iterator[TextIO]:
             yield out
     else:
         target = output.resolve()
-        partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+        partial = target.with_name(f".{target.name}.{tag or os.getpid()}.partial")
         try:
             with _open(partial, output) as out:
                 if target.exists():
                     shutil.copymode(target, partial)
                 yield out
+                out.flush()
+                os.fsync(out.fileno())
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)

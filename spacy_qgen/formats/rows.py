@@ -1,6 +1,7 @@
 """A row of a JSONL or CSV file, before anything is known of its columns."""
 
-from collections.abc import Mapping
+import io
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,3 +17,8 @@ class Row:
 
     def error(self, problem: object) -> str:
         return f"{self.source}, line {self.line}: {problem}"
+
+
+def lines_of(blocks: Iterable[str]) -> Iterator[str]:
+    """With their ends. `splitlines` would also split at separators inside a field."""
+    return (line for block in blocks for line in io.StringIO(block))

@@ -11,7 +11,8 @@ from .quiz import Item, by_document
 
 
 def write_squad(results: Iterable[Result], out: TextIO) -> None:
-    data, left_out = [], 0
+    joint, left_out = "", 0
+    out.write('{"version": "1.1", "data": [')
     for result, items in by_document(results):
         paragraphs = defaultdict(list)
         for item in items:
@@ -21,8 +22,9 @@ def write_squad(results: Iterable[Result], out: TextIO) -> None:
                 left_out += 1
         if paragraphs:
             own = [{"context": context, "qas": qas} for context, qas in paragraphs.items()]
-            data.append({"title": str(result.id), "paragraphs": own})
-    out.write(json.dumps({"version": "1.1", "data": data}) + "\n")
+            out.write(joint + json.dumps({"title": str(result.id), "paragraphs": own}))
+            joint = ", "
+    out.write("]}\n")
     if left_out:
         logger.warning(
             f"Left out {left_out} question(s) whose answer is no span of the text, as SQuAD needs."

@@ -2,47 +2,58 @@
 
 import ast
 import csv
-import io
 import json
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from ..errors import QGenError
-from .rows import Row
+from .rows import Row, lines_of
 
 _HEADER_WITHIN = 30  # lines: exports put titles and dates above the table
 
 
-def table_rows(text: str, source: str, wanted: Sequence[str] = ("text",)) -> Iterator[Row]:
+def table_rows(blocks: Iterable[str], source: str, wanted: Sequence[str] = ("text",)) -> Iterator[Row]:
     """The rows under the header, which is known by having one of the `wanted` columns."""
-    lines = io.StringIO(text).readlines()
-    top, delimiter, names = _find_header(lines, source, wanted)
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    # Strict, because otherwise a quote that is never closed silently swallows the rows after it.
-    while top + 1 < len(lines):
-        skipped = top + 1
-        rest = map(lines.__getitem__, range(skipped, len(lines)))
-        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
+    lines = lines_of(blocks)
+    head = list(islice(lines, _HEADER_WITHIN))
+    top, delimiter, names = _find_header(head, source, wanted)
+    csv.field_size_limit(2**31 - 1)
+    unread = deque(head[top + 1 :])
+    number = top + 2
+    taken: list[str] = []  # the lines of the row in hand
+
+    def feed() -> Iterator[str]:
+        while line := (unread.popleft() if unread else next(lines, "")):
+            taken.append(line)
+            yield line
+
+    while True:
         try:
-            for cells in reader:
+            # Strict, because otherwise a quote that is never closed silently swallows the rows after it.
+            for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True):
                 if any(cell.strip() for cell in cells):
-                    yield _row(names, cells, source, top + 2)
-                top = skipped + reader.line_num - 1
+                    yield _row(names, cells, source, number)
+                number += len(taken)
+                taken.clear()
             return
         except csv.Error as error:
-            top += 1
-            if delimiter == "\t" and lines[top].count('"') % 2 == 0:  # plain TSV gives quotes no meaning
-                yield _row(names, lines[top].rstrip("\n").split("\t"), source, top + 1)
+            if delimiter == "\t" and taken[0].count('"') % 2 == 0:  # plain TSV gives quotes no meaning
+                yield _row(names, taken[0].rstrip("\n").split("\t"), source, number)
             else:
                 problem = f"A quotation mark is not closed, or not doubled inside a field ({error})."
-                yield Row(source, top + 1, problem=problem)
+                yield Row(source, number, problem=problem)
+            unread.extendleft(reversed(taken[1:]))
+            number += 1
+            taken.clear()
 
 
 def _find_header(lines: list[str], source: str, wanted: Sequence[str]) -> tuple[int, str, list[str]]:
     """The header's line, its delimiter, and the column names."""
     found = []
-    for number, line in enumerate(lines[:_HEADER_WITHIN]):
+    for number, line in enumerate(lines):
         for delimiter in ",;\t|":
             cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
             names = [cell.strip().lower() for cell in cells]

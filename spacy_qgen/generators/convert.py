@@ -2,21 +2,20 @@
 
 import json
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ctranslate2.converters import TransformersConverter
-from filelock import FileLock
-from huggingface_hub import cached_assets_path
 from transformers import AutoConfig
 
-from ..runtime.checkpoints import find_checkpoint, fingerprint, loading, logger
-from ..runtime.folders import replacing
+from ..runtime.checkpoints import find_checkpoint, loading
+from ..runtime.int8 import cached, convert_once
 from .seq2seq import Traits
 
 TRAITS_FILE = "traits.json"
 TOKENIZER_FOLDER = "tokenizer"
-_LAYOUT = 1  # part of the cache key: raise it when a converted folder must hold something else
+_LAYOUT = 1
 
 
 class _Converter(TransformersConverter):
@@ -35,25 +34,21 @@ class _Converter(TransformersConverter):
 
 
 def converted(name: str) -> Path:
-    """The folder of the converted checkpoint. Of several first runs, one converts and the others wait."""
+    """The folder of the converted checkpoint."""
     source = find_checkpoint(name)
     if (source / TRAITS_FILE).exists():
         return source
     with loading(name):
-        folder = cached_assets_path("spacy-qgen", "ctranslate2", "int8") / fingerprint(source, _LAYOUT)
+        folder = cached(source, _LAYOUT)
         if not folder.exists():
             if not AutoConfig.from_pretrained(source).is_encoder_decoder:
                 raise ValueError("it is not a sequence-to-sequence model, such as T5, BART or PEGASUS.")
-            with FileLock(f"{folder}.lock"):
-                if not folder.exists():
-                    logger.warning(f"Converting {name} to int8, once, into {folder}")
-                    _convert(source, folder)
+            convert_once(name, folder, partial(_convert, source))
     return folder
 
 
 def _convert(source: Path, folder: Path) -> None:
-    with replacing(folder) as partial:
-        converter = _Converter(str(source))
-        converter.convert(str(partial), quantization="int8", force=True)
-        converter.tokenizer.save_pretrained(partial / TOKENIZER_FOLDER)
-        (partial / TRAITS_FILE).write_text(json.dumps(asdict(converter.traits)), encoding="utf-8")
+    converter = _Converter(str(source))
+    converter.convert(str(folder), quantization="int8", force=True)
+    converter.tokenizer.save_pretrained(folder / TOKENIZER_FOLDER)
+    (folder / TRAITS_FILE).write_text(json.dumps(asdict(converter.traits)), encoding="utf-8")

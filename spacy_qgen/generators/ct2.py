@@ -7,15 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from ..runtime.checkpoints import loading
 from ..runtime.process import PerProcess
 from .seq2seq import MAX_DRAFT_TOKENS, Traits
 
-_CPU_BATCH_TOKENS = 768  # larger batches are no faster on a CPU, and take more memory
+_CPU_BATCH_TOKENS = 2048  # larger batches are no faster on a CPU, and take more memory
 _GPU_BATCH_TOKENS = 8192
-_MAX_WORKERS = 8  # each has its own working memory
 
 
 class CTranslate2Engine:
@@ -80,17 +77,16 @@ class CTranslate2Engine:
     def _build(self, device: str) -> Any:
         import ctranslate2
 
+        from ..runtime.int8 import cpu_workers
+
         kind, _, index = device.partition(":")
-        folder, threads = self._folder, torch.get_num_threads()
-        with loading(self.name):
-            translator = ctranslate2.Translator(
+        folder = self._folder
+        with loading(self.name), cpu_workers() as workers:
+            return ctranslate2.Translator(
                 str(folder),
                 device=kind,
                 device_index=int(index or 0),
                 compute_type="int8_float32",  # Flan-T5 overflows in float16
-                # One thread a batch beats several threads on one batch.
-                inter_threads=min(threads, _MAX_WORKERS) if kind == "cpu" else 1,
+                inter_threads=workers if kind == "cpu" else 1,
                 intra_threads=1,
             )
-        torch.set_num_threads(threads)  # CTranslate2 has just set PyTorch's count to its own
-        return translator

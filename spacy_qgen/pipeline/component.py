@@ -18,6 +18,7 @@ from ..delex.strategies import get_strategy, mentions_of
 from ..delex.table import Mention
 from ..errors import QGenError
 from ..extensions import get_answers, set_questions, set_report, store, stored
+from ..limits import check_length
 from .order import check_order
 from .saving import load_parts, save_parts
 
@@ -70,6 +71,8 @@ class QuestionGenerator(Pipe):
 
     def _annotate(self, docs: Sequence[Doc], on_questions: Callable[[int], object] | None) -> None:
         check_order(self._nlp)
+        for doc in docs:
+            check_length(doc[:].end_char)
         jobs = [Job(doc, get_answers(doc), self.mentions(doc), self.settings) for doc in docs]
         ask(jobs, self.settings, on_questions)
         for doc, job in zip(docs, jobs, strict=True):

@@ -7,20 +7,28 @@ import spacy
 from spacy.language import Language
 
 from ..errors import QGenError, first_line
-from ..runtime.checkpoints import NER, logger
+from ..runtime.checkpoints import NER, PRESETS, logger
 from .order import factory_of
 
 SPACY_MODEL = "en_core_web_sm"
 _LONG_TEXTS = {"nlp": {"after_creation": {"@callbacks": "spacy-qgen.LongTexts.v1"}}}
 
 
-def load(n: int = 5, *, entities: str = "auto", strategy: str | None = None, **settings: Any) -> Language:
+def load(
+    n: int = 5,
+    *,
+    entities: str = "auto",
+    strategy: str | None = None,
+    preset: str | None = None,
+    **settings: Any,
+) -> Language:
     """A pipeline that finds entities and asks `n` questions of each text, however long.
 
     `entities` is "spacy" (en_core_web_sm), "hub" (a Hub NER model and rules), or "auto" for the first
-    where it is installed. `strategy` goes to `qgen_delex`, and all other settings to `qgen`.
+    where it is installed. `preset` is "fast", "default" or "best". `strategy` goes to `qgen_delex`, and all
+    other settings to `qgen`.
     """
-    nlp = build(entities, strategy, {"n": n, **settings})
+    nlp = build(entities, strategy, with_preset(preset, {"n": n, **settings}))
     # Only a choice that the user might not expect is worth interrupting for.
     logger.log(
         logging.WARNING if entities == "auto" and "qgen_ents" in nlp.pipe_names else logging.INFO,
@@ -29,8 +37,18 @@ def load(n: int = 5, *, entities: str = "auto", strategy: str | None = None, **s
     return nlp
 
 
+def with_preset(preset: str | None, settings: dict[str, Any]) -> dict[str, Any]:
+    if preset is None:
+        return settings
+    if preset not in PRESETS:
+        raise QGenError(f"Unknown preset {preset!r}: choose from {', '.join(PRESETS)}.")
+    if "model" in settings:
+        raise QGenError("A preset chooses the model, so give only one of the two.")
+    return {**settings, "model": PRESETS[preset]}
+
+
 def build(entities: str, strategy: str | None, settings: dict[str, Any]) -> Language:
-    if _takes_spacy_model(entities):
+    if takes_spacy_model(entities):
         nlp = spacy.load(SPACY_MODEL, config=_LONG_TEXTS)
     else:
         nlp = spacy.blank("en", config=_LONG_TEXTS)
@@ -44,7 +62,7 @@ def build(entities: str, strategy: str | None, settings: dict[str, Any]) -> Lang
 def build_recognizer(entities: str, device: str = "auto") -> Language:
     """A pipeline with the entity source alone, as a component named "ner". Its meta names the source."""
     nlp = spacy.blank("en")
-    if _takes_spacy_model(entities):
+    if takes_spacy_model(entities):
         nlp.add_pipe("ner", source=spacy.load(SPACY_MODEL))
         nlp.meta["description"] = SPACY_MODEL
     else:
@@ -53,7 +71,7 @@ def build_recognizer(entities: str, device: str = "auto") -> Language:
     return nlp
 
 
-def _takes_spacy_model(entities: str) -> bool:
+def takes_spacy_model(entities: str) -> bool:
     if entities not in ("auto", "spacy", "hub"):
         raise QGenError(f"Unknown entities {entities!r}: choose from auto, spacy, hub.")
     is_installed = spacy.util.is_package(SPACY_MODEL)

@@ -5,15 +5,20 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 from typing import Any
 
+import regex
 from spacy.lang.en import English
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from spacy.util import registry
 
+from ..limits import check_length
 from .order import ORDER, factory_of
 
 PIECE_TOKENS = 2000
 _STOPS = (".", "!", "?")
+# Kept as one token. spaCy's tokenizer would take time by the square of its length.
+_ENDLESS = regex.compile(r"(?<!\S)(\S{300,} ?)")
 
 
 def pipe_in_pieces(
@@ -34,8 +39,7 @@ def pipe_in_pieces(
                 on_tokens(sum(map(len, batch)))
 
     def annotated() -> Iterator[Doc]:
-        # The tokenizer alone, since `make_doc` would enforce a limit that is meant for the parser.
-        docs = (nlp.tokenizer(text) if isinstance(text, str) else nlp._ensure_doc(text) for text in texts)
+        docs = (tokenized(nlp, text) if isinstance(text, str) else nlp._ensure_doc(text) for text in texts)
         for batch in _batches(docs):
             if len(batch[0]) <= PIECE_TOKENS or not head:
                 yield from annotate(batch)
@@ -43,6 +47,19 @@ def pipe_in_pieces(
                 yield _join(batch[0], annotate(_split(batch[0])))
 
     return Language.pipe(nlp, annotated(), disable=[*disabled, *head], **options)
+
+
+def tokenized(nlp: Language, text: str) -> Doc:
+    """By the tokenizer alone, since `make_doc` would enforce a limit that is meant for the parser."""
+    check_length(len(text))
+    parts = _ENDLESS.split(text) if isinstance(nlp.tokenizer, Tokenizer) else [text]
+    if len(parts) == 1:
+        return nlp.tokenizer(text)
+    docs = [
+        Doc(nlp.vocab, [part.rstrip(" ")], [part.endswith(" ")]) if place % 2 else nlp.tokenizer(part)
+        for place, part in enumerate(parts)
+    ]
+    return Doc.from_docs(docs, ensure_whitespace=False)
 
 
 def _batches(docs: Iterable[Doc]) -> Iterator[list[Doc]]:

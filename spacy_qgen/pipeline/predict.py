@@ -56,7 +56,7 @@ def beams(nlp: Language, pairs: Sequence[Pair], outputs: int = 1) -> Iterator[li
             text = pair.answer_text if generator.takes_answer else None
             slot = Slot(Target(start, end, 1.0), text, is_free=not answer)
             passage = Outline(doc).around(0, len(pair.text))
-            attempts.append(Attempt(slot, passage, qgen.mentions(doc), qgen.settings, ""))
+            attempts.append(Attempt(slot, passage, passage, qgen.mentions(doc), qgen.settings, ""))
         count = outputs if qgen.settings.is_deep else max(outputs, DRAFTS)
         requests = [replace(attempt.request, drafts=count) for attempt in attempts]
         drafts = generator.generate(requests, qgen.settings.device)

@@ -7,6 +7,7 @@ from spacy.language import Language
 from ..asking.kinds.table import check_kinds
 from ..asking.settings import Settings
 from ..errors import QGenError
+from ..limits import check_count
 from ..protocols import DraftRanker, Generator, Reader, TargetRanker
 from ..runtime.checkpoints import GENERATOR
 from ..runtime.process import check_device
@@ -55,9 +56,8 @@ def make_qgen(
     scorer: Scorer | None = None,
     min_score: float = 0.0,
 ) -> QuestionGenerator:
-    for setting, value in (("n", n), ("per_answer", per_answer)):
-        if value < 1:
-            raise QGenError(f"{setting} must be 1 or more, not {value}.")
+    check_count("n", n)
+    check_count("per_answer", per_answer)
     if not 0 <= min_score <= 1:
         raise QGenError(f"min_score must be from 0 to 1, not {min_score}.")
     named = [kind] if isinstance(kind, str) else kind

@@ -92,10 +92,10 @@ def make_seq2seq_loss(name: str = GENERATOR) -> Model[Any, Any]:
 
 
 @registry.misc("spacy-qgen.ExtractiveReader.v1")
-def make_reader(name: str = READER) -> Reader:
+def make_reader(name: str = READER, int8: bool = True) -> Reader:
     from ..asking.reader import ExtractiveReader
 
-    return ExtractiveReader(name)
+    return ExtractiveReader(name, int8)
 
 
 @registry.misc("spacy-qgen.TargetRanker.v1")

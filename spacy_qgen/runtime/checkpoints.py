@@ -17,6 +17,7 @@ LANGUAGE_MODEL = "openai-community/gpt2"
 EMBEDDER = "sentence-transformers/all-mpnet-base-v2"
 ENCODER = "FacebookAI/roberta-base"
 QA_MODEL = "google/flan-t5-small"
+PRESETS = {"fast": "google/flan-t5-small", "default": GENERATOR, "best": "google/flan-t5-large"}
 
 logger = logging.getLogger("spacy_qgen")
 
@@ -29,6 +30,7 @@ _SIZES = {
     EMBEDDER: "440 MB",
     ENCODER: "500 MB",
     QA_MODEL: "310 MB",
+    PRESETS["best"]: "3.1 GB",
 }
 _SMALL_FILES = ["*.json", "*.txt", "*.model"]
 # Repositories hold the same weights in several formats, and one is enough.

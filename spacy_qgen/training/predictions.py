@@ -7,8 +7,9 @@ from pathlib import Path
 import regex
 
 from ..errors import QGenError
+from ..formats.decoding import read_text
 from ..formats.rows import Row
-from ..formats.sources import read_rows, read_text
+from ..formats.sources import read_rows
 from .pairs import PASSAGE_COLUMNS, Pair, pair_of
 
 _COLUMNS = ("prediction", "question")

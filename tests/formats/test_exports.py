@@ -6,6 +6,7 @@ import re
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
+import pyarrow.parquet
 import pytest
 from bs4 import BeautifulSoup
 from quizzes import ANSWERS, FIRST, ODD, OPTIONS, SECOND, STEMS, doc_with, quiz
@@ -181,6 +182,8 @@ def test_a_question_with_no_answer_and_a_doc_with_no_question(tmp_path, name):
     export([doc_with("A dam.", [Question("Wherefore a dam?")]), doc_with("", [])], tmp_path / "out", name)
     if name == "qti":
         assert read_qti(tmp_path / "out").findtext(".//{*}fieldentry") == "essay_question"
+    elif name == "parquet":
+        assert pyarrow.parquet.read_table(tmp_path / "out").to_pylist()[0]["questions"][0]["answer"] is None
     else:
         text = (tmp_path / ("out/queries.jsonl" if name == "beir" else "out")).read_text(encoding="utf-8")
         assert ("Wherefore a dam?" in text) == (name != "squad") and "None" not in text

@@ -1,0 +1,59 @@
+"""The reader's fast engine for a CPU: its encoder in CTranslate2 int8, and its head in PyTorch."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import ctranslate2
+import numpy
+import safetensors.torch
+import torch
+from ctranslate2.converters import TransformersConverter
+from transformers import AutoModelForQuestionAnswering
+
+from ..runtime.checkpoints import load_weights
+from ..runtime.int8 import cached, convert_once, cpu_workers
+
+MODEL_TYPES = ("bert", "camembert", "distilbert", "roberta", "xlm-roberta")  # that CTranslate2 converts
+_HEAD_FILE = "head.safetensors"
+_LAYOUT = 1
+
+
+class Int8Engine:
+    def __init__(self, name: str, source: Path) -> None:
+        folder = cached(source, _LAYOUT)
+        if not folder.exists():
+            convert_once(name, folder, partial(_convert, source))
+        self._head = safetensors.torch.load_file(folder / _HEAD_FILE)
+        with cpu_workers() as workers:
+            self._workers = workers
+            self._encoder = ctranslate2.Encoder(
+                str(folder), compute_type="int8_float32", inter_threads=workers, intra_threads=1
+            )
+
+    def __call__(self, windows: Sequence[Mapping[str, list[int]]]) -> list[torch.Tensor]:
+        """Each window alone: on a CPU, a batch only adds padding."""
+        with ThreadPoolExecutor(self._workers) as pool:
+            return [
+                torch.nn.functional.linear(each, **self._head) for each in pool.map(self._encode, windows)
+            ]
+
+    def _encode(self, window: Mapping[str, list[int]]) -> torch.Tensor:
+        types = [window["token_type_ids"]] if "token_type_ids" in window else None
+        output = self._encoder.forward_batch([window["input_ids"]], token_type_ids=types)
+        return torch.from_numpy(numpy.array(output.last_hidden_state)[0])
+
+
+class _Converter(TransformersConverter):
+    def load_model(self, *args: Any, **kwargs: Any) -> Any:
+        model = load_weights(AutoModelForQuestionAnswering, self._model_name_or_path, "question answering")
+        self.head = model.qa_outputs.float().state_dict()
+        return model.base_model
+
+
+def _convert(source: Path, folder: Path) -> None:
+    converter = _Converter(str(source))
+    converter.convert(str(folder), quantization="int8", force=True)
+    safetensors.torch.save_file(converter.head, folder / _HEAD_FILE)

@@ -1,0 +1,1 @@
+"""`qgen benchmark`: the product beside what a user of `transformers` would write."""

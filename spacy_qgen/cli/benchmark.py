@@ -1,0 +1,74 @@
+"""`qgen benchmark`: speed and quality, beside a baseline on the same passages and cores."""
+
+import json
+import platform
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..errors import QGenError
+from .console import say
+
+
+def benchmark(
+    paths: Annotated[
+        list[str], Argument(metavar="PATH...", help="Documents as for generate, or a data set.")
+    ],
+    dataset: Annotated[
+        str | None, Option(help="squad or pairs: supply its answers, and score against its questions.")
+    ] = None,
+    n: Annotated[
+        int | None, Option("-n", "--n", min=1, help="Choose this many answers in each document (default 3).")
+    ] = None,
+    sample: Annotated[int, Option(min=1, help="Documents, drawn at random.")] = 16,
+    seed: Annotated[int, Option(help="Of the sample.")] = 0,
+    preset: Annotated[str | None, Option(help="fast, default or best.")] = None,
+    model: Annotated[str | None, Option(help="A checkpoint's name or folder, in place of a preset.")] = None,
+    verify: Annotated[bool, Option(help="Run the reader.")] = True,
+    entities: Annotated[str, Option(help="spacy (en_core_web_sm), hub, or auto.")] = "auto",
+    device: Annotated[str, Option(help="cpu, cuda, cuda:N or auto.")] = "auto",
+    baselines: Annotated[
+        int, Option(min=0, max=2, help="1 leaves out the baseline with our context, and 0 leaves out both.")
+    ] = 2,
+    output: Annotated[Path | None, Option("-o", "--output", help="A JSON file for the figures.")] = None,
+) -> None:
+    """Time the whole job beside the same models in plain transformers."""
+    import torch
+
+    from ..benchmark.cases import read_cases
+    from ..benchmark.report import figures_of, table_of
+    from ..benchmark.trial import BASELINE, OUR_CONTEXT, OURS, run_trial
+    from ..formats.output import open_output
+    from ..formats.sources import find_files
+    from ..pipeline.load import build_recognizer, with_preset
+    from ..runs.order import Order
+    from ..runtime.checkpoints import GENERATOR
+    from ..runtime.process import resolve_device
+    from ..training.datasets import DATASETS
+
+    if dataset not in (None, *DATASETS):
+        raise QGenError(f"Unknown data set {dataset!r}: choose from {', '.join(DATASETS)}.")
+    find_files(paths, output)
+    settings = {"model": GENERATOR, **with_preset(preset, {"model": model} if model else {})}
+    settings |= {"n": n or 3, "verify": verify, "device": resolve_device(device)}
+    order = Order(settings, entities=entities, is_for_people=True)
+    recognizer = build_recognizer(entities, "cpu")
+    cases = read_cases(paths, dataset, sample, seed, has_answers=n is None)
+    with open_output(output) if output else nullcontext() as out:
+        trials = []
+        for system in (OURS, BASELINE, OUR_CONTEXT)[: 1 + baselines]:
+            say(f"Timing {system}")
+            trials.append(run_trial(system, order, [case.document for case in cases]))
+        figures = figures_of(trials, cases, recognizer)
+        setup = {
+            **settings,
+            "documents": len(cases),
+            "threads": torch.get_num_threads(),
+            "machine": platform.machine(),
+        }
+        if out:
+            out.write(json.dumps({"format": 1, **setup, "systems": figures}, indent=2) + "\n")
+    print("{model}, {documents} documents, {device} with {threads} threads ({machine})\n".format(**setup))
+    print(table_of(figures))
