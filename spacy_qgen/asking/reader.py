@@ -8,8 +8,9 @@ from typing import Any
 import torch
 from spacy.util import minibatch
 
+from ..errors import first_line
 from ..protocols import Reading
-from ..runtime.checkpoints import find_checkpoint, load_weights, loading, quiet
+from ..runtime.checkpoints import find_checkpoint, load_weights, loading, logger, quiet
 from ..runtime.process import PerProcess, resolve_device
 
 # From windows of tokens to the two logits of each token: that the answer starts there, and ends there.
@@ -65,19 +66,18 @@ class ExtractiveReader:
         self._loaded = PerProcess(self._load)
 
     def _load(self, device: str) -> tuple[Any, Engine]:
-        from transformers import AutoConfig
-
-        from .reader_int8 import MODEL_TYPES, Int8Engine
+        from .reader_int8 import Int8Engine, converts
 
         folder = find_checkpoint(self._source)
         with loading(self.name):
             tokenizer = _tokenizer(folder)
-            if (
-                self._int8
-                and device == "cpu"
-                and AutoConfig.from_pretrained(folder).model_type in MODEL_TYPES
-            ):
-                return tokenizer, Int8Engine(self.name, folder)
+            if self._int8 and device == "cpu" and converts(folder):
+                try:
+                    return tokenizer, Int8Engine(self.name, folder)
+                except Exception as error:  # the cache is read-only, or the converter refuses this variant
+                    logger.warning(
+                        f"The reader is slower, since it cannot be converted to int8: {first_line(error)}"
+                    )
             return tokenizer, partial(_run_in_pytorch, tokenizer, _model(folder).to(device).eval())
 
 

@@ -11,14 +11,20 @@ import numpy
 import safetensors.torch
 import torch
 from ctranslate2.converters import TransformersConverter
-from transformers import AutoModelForQuestionAnswering
+from transformers import AutoConfig, AutoModelForQuestionAnswering
 
 from ..runtime.checkpoints import load_weights
 from ..runtime.int8 import cached, convert_once, cpu_workers
 
-MODEL_TYPES = ("bert", "camembert", "distilbert", "roberta", "xlm-roberta")  # that CTranslate2 converts
 _HEAD_FILE = "head.safetensors"
 _LAYOUT = 1
+
+
+def converts(folder: Path) -> bool:
+    config = AutoConfig.from_pretrained(folder)
+    if config.model_type in ("roberta", "xlm-roberta", "camembert"):
+        return bool(config.pad_token_id)  # with 0, CTranslate2 would shift every position by one
+    return config.model_type in ("bert", "distilbert")
 
 
 class Int8Engine:

@@ -10,6 +10,7 @@ from support import (
     ask,
     assert_offsets,
     generator_of,
+    instructed,
     pipeline,
     ranked,
     reader,
@@ -286,3 +287,15 @@ def test_offsets_always_slice_to_the_answer(pieces, answers):
 def test_keep_unfaithful_marks_the_best_draft_where_the_guard_passes_none(drafts, kept, meta):
     (question,) = ask(pipeline({"*": drafts}, keep_unfaithful=True), TEXT, ["Mara Quill"])._.questions
     assert (question.text, question.meta) == (kept, meta)
+
+
+def test_an_untuned_generator_reads_less_of_the_passage_than_the_reader():
+    filler = "The valley was dry for many a year. " * 12
+    text = f"{filler}Mara Quill built the dam. {filler}".strip()
+    nlp = pipeline(
+        model=instructed({}, {}), verify=True, reader=reader({"What built the dam?": "Mara Quill"})
+    )
+    (question,) = ask(nlp, text, ["Mara Quill"])._.questions
+    (request,) = generator_of(nlp).calls[0]
+    assert request.answer_text == "Mara Quill" and 350 < len(request.passage) <= 450
+    assert (question.context_start, question.context_end) == (0, len(text))

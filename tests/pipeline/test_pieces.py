@@ -63,3 +63,18 @@ def test_load_parses_a_long_text():
     assert [entity.text for entity in doc.ents[-3:]] == ["Marie Curie", "Paris", "1891"]
     assert doc[-2].head.text == "in" and "1891" in [question.answer for question in doc._.questions]
     assert_offsets(text, doc._.questions)
+
+
+@pytest.mark.parametrize("unit", ["!", "(", "a:"])
+def test_an_endless_word_is_one_token_and_the_text_is_kept(nlp, unit):
+    text = f"{unit * 100_000} See  {unit * 400}\n\n{ENDING} {unit * 400}"
+    doc = nlp(text)
+    assert doc.text == text and doc[0].text == unit * 100_000
+    assert "Gull Pier" in [question.answer for question in doc._.questions]
+
+
+def test_a_text_past_the_limit_is_refused_before_it_is_annotated(nlp):
+    SIZES.clear()
+    with pytest.raises(spacy_qgen.QGenError, match="over 10,000,000 characters"):
+        nlp("word " * 2_000_001)
+    assert not SIZES
