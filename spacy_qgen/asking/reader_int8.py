@@ -12,6 +12,7 @@ import safetensors.torch
 import torch
 from ctranslate2.converters import TransformersConverter
 from transformers import AutoConfig, AutoModelForQuestionAnswering
+from transformers.models.bert.modeling_bert import BertPooler
 
 from ..runtime.checkpoints import load_weights
 from ..runtime.int8 import cached, convert_once, cpu_workers
@@ -56,6 +57,9 @@ class _Converter(TransformersConverter):
     def load_model(self, *args: Any, **kwargs: Any) -> Any:
         model = load_weights(AutoModelForQuestionAnswering, self._model_name_or_path, "question answering")
         self.head = model.qa_outputs.float().state_dict()
+        # The converter wants BERT's pooler, which a reader neither has nor uses.
+        if model.config.model_type == "bert":
+            model.base_model.pooler = BertPooler(model.config)
         return model.base_model
 
 
