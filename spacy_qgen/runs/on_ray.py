@@ -3,10 +3,13 @@
 import logging
 import os
 import pickle
+import secrets
 import site
+import sys
 import tempfile
+import warnings
 from collections.abc import Generator, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -102,12 +105,17 @@ def _absolute(name: str) -> str:
 def _connected(address: str | None, workers: int | None) -> Iterator[Any]:
     if address is None:
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # on any system, it keeps Ray to loopback
+        # Ray would put a token in the private home, where its workers do not look.
+        os.environ["RAY_AUTH_TOKEN"] = secrets.token_hex()
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # it logs an error for each healthy worker
     import ray
     import ray.data
 
+    warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")  # nothing else limits retries
     options = {"logging_level": logging.ERROR, "log_to_driver": False}
-    with tempfile.TemporaryDirectory() as folder:
+    # Ray would print its notices among the results.
+    with tempfile.TemporaryDirectory() as folder, redirect_stdout(sys.stderr):
         try:
             if address:
                 ray.init(address, **options)

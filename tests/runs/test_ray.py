@@ -27,7 +27,8 @@ def done():
 def test_two_workers_give_the_local_result_though_one_is_killed(corpus):
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(corpus(1900)), "in.parquet")
     command = [sys.executable, "-m", "spacy", "qgen", *COMMAND, "--engine", "ray", "--workers", "2"]
-    with subprocess.Popen([*command, "-o", "ray.parquet"], stderr=subprocess.PIPE, text=True) as process:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*command, "-o", "ray.parquet"], **pipes) as process:
         try:
             while not done() and process.poll() is None:
                 time.sleep(0.01)
@@ -35,7 +36,8 @@ def test_two_workers_give_the_local_result_though_one_is_killed(corpus):
             first, _ = actors(process)
             first.kill()
             assert done() < 1900
-            assert (process.communicate(timeout=300)[1], process.returncode) == ("", 0)
+            out, notices = process.communicate(timeout=300)
+            assert (out, process.returncode) == ("", 0), notices
         finally:
             process.terminate()
     qgen(*COMMAND, "-o", "local.parquet")
