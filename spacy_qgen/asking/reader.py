@@ -98,7 +98,7 @@ def _run_in_pytorch(
     tokenizer: Any, model: Any, windows: Sequence[Mapping[str, list[int]]]
 ) -> list[torch.Tensor]:
     lengths = [len(window["input_ids"]) for window in windows]
-    found = {}
+    found: dict[int, torch.Tensor] = {}
     size = 4 if model.device.type == "cpu" else _BATCH  # on a CPU, larger batches only add padding
     for places in minibatch(sorted(range(len(windows)), key=lengths.__getitem__), size):
         batch = tokenizer.pad([windows[place] for place in places], padding_side="right", return_tensors="pt")

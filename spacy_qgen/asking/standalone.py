@@ -10,6 +10,7 @@ _POINTS_OUTSIDE = regex.compile(
     | \b(?i:those)\b(?!\s(?:who|that|which|with|of|in)\b) | \b(?i:such)\b(?!\s(?:as|that)\b)
     | \b(?i:the)\s(?:latter|following|above|rest|others?|two|former)(?=\s?[,.?:]|\s(?:is|are|was|were)\b)
     | \b(?i:the\sabove|that\s(?:person|time|point|day|year))\b
+    | (?<=^Wh(?:at|o)\s(?:is|are|was|were)\s)there(?=\?)
     | \b(?:is|was)\sanother\b(?!\s(?:name|term|word))
     | \b(?i:the|an)\s(?:example|figure|diagram|picture|video|graph)\b(?!\sof\b)
     | (?:^That|\b(?i:at|in|on|of|for|by|to|with|from|through|after|during)\sthat)\s(?!which\b|of\b)\w+

@@ -113,7 +113,7 @@ def _connected(address: str | None, workers: int | None) -> Iterator[Any]:
     import ray.data
 
     warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")  # nothing else limits retries
-    options = {"logging_level": logging.ERROR, "log_to_driver": False}
+    options: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
     # Ray would print its notices among the results.
     with tempfile.TemporaryDirectory() as folder, redirect_stdout(sys.stderr):
         try:

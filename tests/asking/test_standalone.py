@@ -18,6 +18,7 @@ from spacy_qgen.asking.standalone import outside_reference
         ("After the long war he moved to Rome.", "he"),
         ("It melts at 232 °C.", "It"),
         ("What was built in that year?", "in that year"),
+        ("What are there?", "there"),
     ],
 )
 def test_a_word_that_points_outside_is_found(text, word):
@@ -32,6 +33,7 @@ def test_a_word_that_points_outside_is_found(text, word):
         "When a gas is heated, it expands.",
         "How long does it take light to reach Earth?",
         "When did World War I end?",
+        "How many kinds of crust are there?",
         "What is another name for table salt?",
         "What do metals such as tin conduct?",
         "What does an IT department run?",
