@@ -1,11 +1,15 @@
 """spacy-qgen turns text into questions people can trust. docs/api.md lists the public names."""
 
+from typing import TYPE_CHECKING, Any
+
 from . import extensions as extensions
 from .errors import QGenError
-from .formats.docs import export, render
 from .pipeline.load import load
 from .protocols import Draft, Reading, Request, Target
 from .question import Entity, Question, Rejection, Report
+
+if TYPE_CHECKING:
+    from .formats.docs import export, render
 
 __all__ = [
     "Draft",
@@ -21,3 +25,16 @@ __all__ = [
     "load",
     "render",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """Every `spacy.load` imports this package, so the formats wait until they are used."""
+    if name not in ("export", "render"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .formats import docs
+
+    return getattr(docs, name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

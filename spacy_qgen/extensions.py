@@ -6,14 +6,16 @@ The extensions are getters and setters over that data.
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Doc
 
-from .asking.answers import Answer, locate_all
-from .delex.view import Delex
 from .errors import QGenError
 from .question import Question, Report
+
+if TYPE_CHECKING:
+    from .asking.answers import Answer
+    from .delex.view import Delex
 
 FORMAT = 1
 _PREFIX = "spacy_qgen."
@@ -68,15 +70,19 @@ def set_report(doc: Doc, report: Mapping[str, Any]) -> None:
     store(doc, "qgen_report", Report.from_dict(report))
 
 
-def get_answers(doc: Doc) -> tuple[Answer, ...]:
-    return tuple(Answer(**answer) for answer in stored(doc, "qgen_answers", ()))  # type: ignore[typeddict-item]
+def get_answers(doc: Doc) -> tuple["Answer", ...]:
+    return tuple(answer.copy() for answer in stored(doc, "qgen_answers", ()))
 
 
 def set_answers(doc: Doc, answers: Any) -> None:
+    from .asking.answers import locate_all
+
     store(doc, "qgen_answers", locate_all(doc.text, answers))
 
 
-def get_delex(doc: Doc) -> Delex:
+def get_delex(doc: Doc) -> "Delex":
+    from .delex.view import Delex
+
     data = _required(doc, "delex", "qgen_delex")
     return Delex(doc, data["strategy"], data["mentions"])
 

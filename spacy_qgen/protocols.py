@@ -4,11 +4,13 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from spacy.tokens import Doc
 
 from .question import Entity
+
+Scorer = Callable[..., dict[str, Any]]
 
 Triple = tuple[str, str, str]  # head, relation and tail
 

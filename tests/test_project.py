@@ -75,6 +75,18 @@ print(sorted({"transformers", "ctranslate2", "huggingface_hub", "bs4", "rouge_sc
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 
+def test_a_load_that_does_not_use_the_plugin_imports_none_of_its_work():
+    code = """
+import spacy, sys, types
+sys.modules["spacy_transformers.pipeline_component"] = types.SimpleNamespace(make_transformer=None)
+spacy.blank("en").add_pipe("sentencizer")
+print(*sys.modules)
+"""
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "spacy_qgen.pipeline.qgen" in loaded
+    assert not loaded & {f"spacy_qgen.{name}" for name in ("asking", "delex", "formats", "training")}
+
+
 def test_the_docs_name_every_public_name_and_reason_code():
     api = (ROOT / "docs/api.md").read_text(encoding="utf-8")
     source = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "spacy_qgen").rglob("*.py"))

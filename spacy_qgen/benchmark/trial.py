@@ -16,14 +16,13 @@ from ..pipeline.component import component_of
 from ..protocols import Request
 from ..question import Question
 from ..runs.order import Order
-from ..runs.worker import BATCH_SIZE, Worker, batches
+from ..runs.worker import BATCH_SIZE, PLAIN_DOCUMENT, Worker, batches
 
 if TYPE_CHECKING:
     from .baseline import Baseline
 
 T = TypeVar("T")
 OURS, BASELINE, OUR_CONTEXT = "spacy-qgen", "transformers", "transformers, our context"
-_FIRST = Document("first", "The lighthouse of Alexandria was finished in 280 BC.")
 
 
 @dataclass
@@ -54,7 +53,7 @@ def _apart(function: Callable[..., T], *arguments: object) -> T:
 
 def _prepare(system: str, order: Order, documents: Sequence[Document]) -> int | None:
     if system == OURS:
-        Worker(order)([_FIRST])
+        Worker(order)([PLAIN_DOCUMENT])
         return None
     return _baseline(system, order, 1).best_batch_size(documents)
 
@@ -78,7 +77,7 @@ def _measure(trial: Trial, order: Order, documents: Sequence[Document], launched
         def ask(some: Sequence[Document]) -> Sequence[Sequence[Question]]:
             return [result.questions for batch in batches(some, BATCH_SIZE) for result in worker(batch)]
 
-    ask([_FIRST])
+    ask([PLAIN_DOCUMENT])
     trial.start_up = time.time() - launched
     generate = generator.generate
 

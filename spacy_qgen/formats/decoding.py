@@ -18,10 +18,16 @@ _ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "windows-1252")  # any other woul
 
 
 def read_blocks(name: str) -> Iterator[str]:
+    encodings: set[str] = set()
     with _opened(name) as file:
         while block := file.read(_BLOCK_BYTES):
             is_wide = block.startswith((b"\xff\xfe", b"\xfe\xff"))  # UTF-16 cannot be cut at a byte
-            yield _decode(block + (file.read() if is_wide else file.readline()), name)
+            block += file.read() if is_wide else file.readline()
+            text, encoding = _decode(block, name)
+            encodings |= set() if block.isascii() else {encoding}
+            if len(encodings) > 1 or (encoding == "windows-1252" and regex.search("Ã[\xa0-\xbf]|â€", text)):
+                raise QGenError(f"{name}: this mixes UTF-8 with another encoding. Save all of it as UTF-8.")
+            yield text
 
 
 def read_text(name: str) -> str:
@@ -42,16 +48,14 @@ def _opened(name: str) -> Iterator[BinaryIO]:
         raise QGenError(f"{name}: {error.strerror}.") from error
 
 
-def _decode(data: bytes, name: str) -> str:
+def _decode(data: bytes, name: str) -> tuple[str, str]:
     """By its byte-order mark, or as UTF-8, or as Windows-1252, with "\\n" for every line end."""
     if not data.lstrip(_BYTE_ORDER_MARKS):
-        return ""
+        return "", "utf-8"
     dammit = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = dammit.unicode_markup or ""
     if dammit.original_encoding not in _ENCODINGS or dammit.contains_replacement_characters:
         raise QGenError(f"{name}: this is not UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text.")
-    if dammit.original_encoding == "windows-1252" and regex.search("Ã[\xa0-\xbf]|â€", text):
-        raise QGenError(f"{name}: this mixes UTF-8 with another encoding. Save all of it as UTF-8.")
     if text.count("\0") > 1 + len(text) / 20:
         raise QGenError(f"{name}: this is binary, or UTF-16 without a byte-order mark. Save it as UTF-8.")
-    return io.StringIO(text, newline=None).read()
+    return io.StringIO(text, newline=None).read(), dammit.original_encoding

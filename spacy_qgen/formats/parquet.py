@@ -3,7 +3,9 @@
 import io
 import json
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from typing import Any, TextIO
+from uuid import UUID
 
 from spacy.util import is_package, minibatch
 
@@ -34,9 +36,16 @@ def parquet_rows(source: str) -> Iterator[Row]:
             wanted = {key: names[key] for key in ("id", "text", "answers") if key in names}
             batches = file.iter_batches(_ROWS, columns=list(wanted.values()))
             for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
-                yield Row(source, number, {key: row[name] for key, name in wanted.items()})
-    except (OSError, pyarrow.ArrowException) as error:
+                yield Row(source, number, {key: _plain(row[name]) for key, name in wanted.items()})
+    except (OSError, UnicodeError, pyarrow.ArrowException) as error:
         raise QGenError(f"{source}: cannot be read as Parquet: {first_line(error)}") from error
+
+
+def _plain(value: Any) -> Any:
+    """Databases export their keys in these types."""
+    if isinstance(value, Decimal) and value == int(value):
+        return int(value)
+    return str(value) if isinstance(value, Decimal | UUID) else value
 
 
 def write_parquet(results: Iterable[Result], out: TextIO) -> None:

@@ -19,10 +19,10 @@ from ..delex.table import Mention
 from ..errors import QGenError
 from ..extensions import get_answers, set_questions, set_report, store, stored
 from ..limits import check_length
+from ..protocols import Scorer
 from .order import check_order
 from .saving import load_parts, save_parts
 
-Scorer = Callable[..., dict[str, Any]]
 _MAX_BATCH = 32  # spaCy's own batch sizes would hold back the first result for minutes
 
 

@@ -4,11 +4,8 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
-from ..asking.passages import entities_of
-from ..delex.strategies import STRATEGIES, get_strategy, mentions_of
 from ..extensions import store
 from ..protocols import Strategy
-from .component import QuestionGenerator
 from .order import check_order
 
 
@@ -16,6 +13,8 @@ from .order import check_order
     "qgen_delex", default_config={"strategy": None}, requires=["doc.ents"], assigns=["doc._.delex"]
 )
 def make_delex(nlp: Language, name: str, strategy: str | Strategy | None) -> "Delexicalizer":
+    from ..delex.strategies import get_strategy
+
     return Delexicalizer(nlp, name, None if strategy is None else get_strategy(strategy))
 
 
@@ -26,6 +25,9 @@ class Delexicalizer(Pipe):
         self._strategy = strategy
 
     def __call__(self, doc: Doc) -> Doc:
+        from ..asking.passages import entities_of
+        from ..delex.strategies import mentions_of
+
         check_order(self._nlp)
         strategy = self._strategy or self._follow_generator()
         mentions = mentions_of(entities_of(doc), strategy)
@@ -35,6 +37,9 @@ class Delexicalizer(Pipe):
         return doc
 
     def _follow_generator(self) -> Strategy:
+        from ..delex.strategies import STRATEGIES, get_strategy
+        from .component import QuestionGenerator
+
         for _, pipe in self._nlp.pipeline:
             if isinstance(pipe, QuestionGenerator):
                 return get_strategy(pipe.settings.generator.strategy or "none")

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.util import filter_spans
 
-from ..asking.amounts import find_amounts
-from ..asking.names import NameFinder
 from ..runtime.checkpoints import NER
-from ..runtime.process import check_device
 from .saving import load_parts, save_parts
+
+if TYPE_CHECKING:
+    from ..asking.names import NameFinder
 
 
 @Language.factory(
@@ -21,17 +22,22 @@ from .saving import load_parts, save_parts
     assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
 )
 def make_ents(nlp: Language, name: str, model: str, device: str) -> "EntityFinder":
+    from ..asking.names import NameFinder
+    from ..runtime.process import check_device
+
     check_device(device)
     return EntityFinder(name, NameFinder(model), device)
 
 
 class EntityFinder(Pipe):
-    def __init__(self, name: str, names: NameFinder, device: str) -> None:
+    def __init__(self, name: str, names: "NameFinder", device: str) -> None:
         self.name = name
         self._names = names
         self._device = device
 
     def __call__(self, doc: Doc) -> Doc:
+        from ..asking.amounts import find_amounts
+
         text = doc.text
         found = (*self._names.find(text, self._device), *find_amounts(text))
         spans = (doc.char_span(each.start, each.end, each.label, alignment_mode="expand") for each in found)

@@ -1,11 +1,11 @@
 """Annotating long text in bounded pieces, while the question components see the whole document."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from typing import Any
 
-import regex
 from spacy.lang.en import English
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
@@ -17,8 +17,8 @@ from .order import ORDER, factory_of
 
 PIECE_TOKENS = 2000
 _STOPS = (".", "!", "?")
-# Kept as one token. spaCy's tokenizer would take time by the square of its length.
-_ENDLESS = regex.compile(r"(?<!\S)(\S{300,} ?)")
+_LONGEST_WORD = 300  # spaCy's tokenizer and its test for URLs take time by the square of a word's length
+_ENDLESS = re.compile(rf"(?<!\S)(\S{{{_LONGEST_WORD},}} ?)")
 
 
 def pipe_in_pieces(
@@ -55,11 +55,17 @@ def tokenized(nlp: Language, text: str) -> Doc:
     parts = _ENDLESS.split(text) if isinstance(nlp.tokenizer, Tokenizer) else [text]
     if len(parts) == 1:
         return nlp.tokenizer(text)
-    docs = [
-        Doc(nlp.vocab, [part.rstrip(" ")], [part.endswith(" ")]) if place % 2 else nlp.tokenizer(part)
-        for place, part in enumerate(parts)
-    ]
-    return Doc.from_docs(docs, ensure_whitespace=False)
+    docs = [_cut(nlp, part) if place % 2 else nlp.tokenizer(part) for place, part in enumerate(parts) if part]
+    whole = Doc.from_docs(docs, ensure_whitespace=False)
+    for start in accumulate(map(len, docs[:-1])):
+        whole[start].is_sent_start = None
+    return whole
+
+
+def _cut(nlp: Language, endless: str) -> Doc:
+    word = endless.rstrip(" ")
+    words = [word[start : start + _LONGEST_WORD] for start in range(0, len(word), _LONGEST_WORD)]
+    return Doc(nlp.vocab, words, [False] * (len(words) - 1) + [word != endless])
 
 
 def _batches(docs: Iterable[Doc]) -> Iterator[list[Doc]]:

@@ -3,18 +3,13 @@
 from functools import partial
 
 from spacy.language import Language
+from spacy.pipeline import Pipe
 
-from ..asking.kinds.table import check_kinds
-from ..asking.settings import Settings
 from ..errors import QGenError
 from ..limits import check_count
-from ..protocols import DraftRanker, Generator, Reader, TargetRanker
+from ..protocols import DraftRanker, Generator, Reader, Scorer, TargetRanker
 from ..runtime.checkpoints import GENERATOR
-from ..runtime.process import check_device
-from ..training.learner import Learner
-from .component import QuestionGenerator, Scorer
 from .registry import make_seq2seq
-from .trainable import TrainableQuestionGenerator
 from .witness import names_in
 
 
@@ -55,7 +50,14 @@ def make_qgen(
     keep_unfaithful: bool = False,
     scorer: Scorer | None = None,
     min_score: float = 0.0,
-) -> QuestionGenerator:
+) -> Pipe:
+    from ..asking.kinds.table import check_kinds
+    from ..asking.settings import Settings
+    from ..runtime.process import check_device
+    from ..training.learner import Learner
+    from .component import QuestionGenerator
+    from .trainable import TrainableQuestionGenerator
+
     check_count("n", n)
     check_count("per_answer", per_answer)
     if not 0 <= min_score <= 1:

@@ -10,13 +10,9 @@ from spacy.training import Example
 from spacy.util import registry
 from thinc.api import Model
 
-from ..asking.drafts import rank_drafts
-from ..asking.targets.ranker import rank_targets
 from ..commonsense.design import Design
-from ..delex.strategies import get_strategy
 from ..protocols import DraftRanker, Generator, Reader, Strategy, TargetRanker
 from ..runtime.checkpoints import GENERATOR, LANGUAGE_MODEL, READER
-from .scorer import score_questions
 
 
 @registry.misc("spacy-qgen.Seq2Seq.v1")
@@ -100,11 +96,15 @@ def make_reader(name: str = READER, int8: bool = True) -> Reader:
 
 @registry.misc("spacy-qgen.TargetRanker.v1")
 def make_target_ranker() -> TargetRanker:
+    from ..asking.targets.ranker import rank_targets
+
     return rank_targets
 
 
 @registry.misc("spacy-qgen.DraftRanker.v1")
 def make_draft_ranker() -> DraftRanker:
+    from ..asking.drafts import rank_drafts
+
     return rank_drafts
 
 
@@ -117,6 +117,8 @@ def make_perplexity_ranker(name: str = LANGUAGE_MODEL, device: str = "auto") -> 
 
 @registry.misc("spacy-qgen.Strategy.v1")
 def make_strategy(name: str) -> Strategy:
+    from ..delex.strategies import get_strategy
+
     return get_strategy(name)
 
 
@@ -129,6 +131,15 @@ def make_corpus(
     return Corpus(Path(path), answers, limit, free_answers, fraction)
 
 
+@registry.loggers("spacy-qgen.Resume.v1")
+def make_resume(logger: Callable[..., Any]) -> Callable[..., Any]:
+    from . import trainable
+
+    return trainable.make_resume(logger)
+
+
 @registry.scorers("spacy-qgen.Scorer.v1")
 def make_scorer() -> Callable[..., dict[str, Any]]:
+    from .scorer import score_questions
+
     return score_questions

@@ -6,7 +6,6 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
-from ..asking.foreign import check_drafts
 from ..errors import QGenError
 from ..extensions import get_delex, get_questions, get_report, set_questions, set_report, store, stored
 from ..question import Question, Rejection, Report
@@ -25,6 +24,8 @@ class Relexicalizer(Pipe):
         self._nlp = nlp
 
     def __call__(self, doc: Doc) -> Doc:
+        from ..asking.foreign import check_drafts
+
         check_order(self._nlp)
         questions = get_questions(doc) if stored(doc, "questions") else []
         before = get_report(doc) if stored(doc, "qgen_report") else Report(0, 0)

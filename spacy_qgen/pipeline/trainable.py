@@ -8,15 +8,15 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import registry
 from thinc.api import Optimizer
 
 from ..asking.settings import Settings
 from ..errors import QGenError
 from ..metrics.names import SCORES
+from ..protocols import Scorer
 from ..training.learner import Learner
 from ..training.resume import Checkpoints, Info, Logger, Replayed
-from .component import QuestionGenerator, Scorer
+from .component import QuestionGenerator
 
 _LIKELIHOOD = "qgen_likelihood"
 
@@ -91,7 +91,6 @@ def _pairs(examples: Iterable[Example]) -> list[Any]:
     return [pair for _, pair in paired(examples)]
 
 
-@registry.loggers("spacy-qgen.Resume.v1")
 def make_resume(logger: Callable[..., Any]) -> Logger:
     """A logger is the only part of a config that hears of each step and of the output folder."""
 

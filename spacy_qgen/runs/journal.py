@@ -69,6 +69,8 @@ def open_journal(output: Path, digest: str) -> Iterator[Journal]:
     """That of the run with this digest. It is deleted when the block ends well, or if it holds nothing."""
     stem = _stem(output)
     path = stem.with_name(f"{stem.name}.{digest}{_ENDING}")
+    if output.is_dir() and not path.exists():  # it may be a volume, and the only place that can be written
+        path = output / path.name
     with _locked(path, output), FileIO(path, "a") as file:
         journal = Journal(path, file)
         is_spent = False
@@ -85,7 +87,7 @@ def other_journals(output: Path, own: Path) -> list[Path]:
     """Of runs to the same output with other settings or input."""
     stem = _stem(output)
     name = regex.compile(rf"{regex.escape(stem.name)}\.[0-9a-f]{{16}}\{_ENDING}")
-    return [path for path in sorted(stem.parent.iterdir()) if name.fullmatch(path.name) and path != own]
+    return [path for path in sorted(own.parent.iterdir()) if name.fullmatch(path.name) and path != own]
 
 
 def _stem(output: Path) -> Path:

@@ -46,7 +46,9 @@ def _version(name: str) -> object:
     folder = Path(name).expanduser()
     if not folder.is_dir():
         return get_package_version(name)
-    files = (file for file in sorted(folder.rglob("*")) if file.is_file())
+    files = {file.relative_to(folder): file.stat() for file in sorted(folder.rglob("*")) if file.is_file()}
     return [
-        (file.relative_to(folder).as_posix(), file.stat().st_size, file.stat().st_mtime_ns) for file in files
+        (path.as_posix(), stat.st_size, stat.st_mtime_ns)
+        for path, stat in files.items()
+        if not any(part.startswith((".", "__pycache__")) for part in path.parts)  # the run itself writes such
     ]

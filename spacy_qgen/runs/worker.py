@@ -16,6 +16,7 @@ Counter = Callable[[int], object]
 BATCH_SIZE = 16
 _BATCH_CHARS = 200_000
 _MAX_STRINGS = 500_000  # about 150 MB
+PLAIN_DOCUMENT = Document("A plain sentence", "The lighthouse of Alexandria was finished in 280 BC.")
 
 
 def batches(documents: Iterable[Document], size: int, chars: int = _BATCH_CHARS) -> Iterator[list[Document]]:
@@ -54,8 +55,8 @@ class Worker:
         except Exception:
             # A document that breaks the pipeline would otherwise stop the run there, each time it resumes.
             results = list(map(self._alone, documents))
-            if all(result.error for result in results):
-                raise
+            if all(result.error for result in results) and (error := self._alone(PLAIN_DOCUMENT).error):
+                raise QGenError(f"The fault is not in the input. {error}") from None
             return results
 
     def _alone(self, document: Document) -> Result:
@@ -64,6 +65,8 @@ class Worker:
         except (QGenError, OSError):
             raise
         except Exception as error:
+            if isinstance(error, MemoryError) or "out of memory" in str(error):
+                raise QGenError(f"{document.id}: there is not enough memory for it.") from error
             return _failed(document, f"{document.id}: the pipeline failed on it: {first_line(error)}")
 
 

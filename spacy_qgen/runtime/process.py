@@ -1,10 +1,10 @@
 """Devices, and models that belong to one process."""
 
 import os
+import re
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-import regex
 import torch
 
 from ..errors import QGenError
@@ -14,7 +14,7 @@ _FIRST_PROCESS = os.getpid()
 
 
 def check_device(device: str) -> None:
-    if not regex.fullmatch(r"auto|cpu|cuda(:\d+)?", device):
+    if not re.fullmatch(r"auto|cpu|cuda(:\d+)?", device):
         raise QGenError(f"Unknown device {device!r}: choose cpu, cuda, cuda:N or auto.")
 
 

@@ -1,5 +1,7 @@
 import json
 import tracemalloc
+from decimal import Decimal
+from uuid import UUID
 
 import pyarrow.parquet
 import pytest
@@ -38,6 +40,14 @@ def test_a_file_that_goes_bad_late_leaves_no_rows(tmp_path, monkeypatch):
     assert "not UTF-8" in bad.error and good.text == "Fine."
 
 
+def test_blocks_in_two_encodings_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("spacy_qgen.formats.decoding._BLOCK_BYTES", 10)
+    row = '{"text": "Miloš Forman met Tuğba"}\n'.encode()
+    (tmp_path / "a.jsonl").write_bytes(row + row[: row.index(b"\x9f")])
+    with pytest.raises(QGenError, match="mixes UTF-8"):
+        read(tmp_path / "a.jsonl")
+
+
 @pytest.mark.parametrize(("name", "row"), [("a.jsonl", '{"text": "%s"}\n'), ("a.csv", "%s\n")])
 def test_a_corpus_is_never_in_memory_whole(tmp_path, monkeypatch, name, row):
     monkeypatch.setattr("spacy_qgen.formats.decoding._BLOCK_BYTES", 10_000)
@@ -72,6 +82,16 @@ def test_parquet_rows(tmp_path):
     (tmp_path / "a.parquet").write_text("id,text")
     with pytest.raises(QGenError, match="cannot be read as Parquet"):
         read(tmp_path / "a.parquet")
+
+
+@pytest.mark.parametrize(("key", "plain"), [(Decimal(7), 7), (UUID(int=7), str(UUID(int=7)))])
+def test_a_database_export_with_an_empty_part(tmp_path, key, plain):
+    table, parts = pyarrow.table({"id": [key], "text": ["x"]}), [str(tmp_path / f"{n}.parquet") for n in "ab"]
+    pyarrow.parquet.write_table(table[:0], parts[0])
+    pyarrow.parquet.write_table(table, parts[1])
+    assert [(each.id, each.error) for each in read_documents(parts, None)] == [(plain, None)]
+    with pytest.raises(QGenError, match="no rows"):
+        read(parts[0])
 
 
 @pytest.mark.parametrize(("ids", "stored"), [([3, 4], [3, 4]), ([3, "b"], ["3", "b"])])

@@ -66,11 +66,15 @@ def test_load_parses_a_long_text():
 
 
 @pytest.mark.parametrize("unit", ["!", "(", "a:"])
-def test_an_endless_word_is_one_token_and_the_text_is_kept(nlp, unit):
+def test_an_endless_word_is_cut_into_tokens_and_the_text_is_kept(nlp, unit):
     text = f"{unit * 100_000} See  {unit * 400}\n\n{ENDING} {unit * 400}"
     doc = nlp(text)
-    assert doc.text == text and doc[0].text == unit * 100_000
+    assert doc.text == text and doc[0].text == text[:300]
     assert "Gull Pier" in [question.answer for question in doc._.questions]
+
+
+def test_an_endless_word_ends_no_sentence(nlp):
+    assert not any(token.is_sent_start for token in nlp(f"See {'a/' * 200} for more.")[1:])
 
 
 def test_a_text_past_the_limit_is_refused_before_it_is_annotated(nlp):

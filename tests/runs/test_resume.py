@@ -144,17 +144,51 @@ def test_a_resume_file_of_format_1_is_found_and_read(corpus, monkeypatch):
     assert stems == ["Kept?", "Mara Quill built the dam in _____."]
 
 
-def test_a_document_that_breaks_the_pipeline_gets_an_error_of_its_own(corpus, monkeypatch):
-    corpus(4)
+def fail_on(monkeypatch, word, error):
     tokenized = spacy_qgen.runs.worker.tokenized
-    monkeypatch.setattr(
-        spacy_qgen.runs.worker,
-        "tokenized",
-        lambda nlp, text: 1 / 0 if "1002" in text else tokenized(nlp, text),
-    )
+
+    def failing(nlp, text):
+        if word in text:
+            raise error
+        return tokenized(nlp, text)
+
+    monkeypatch.setattr(spacy_qgen.runs.worker, "tokenized", failing)
+
+
+@pytest.mark.parametrize("size", [3, 4])  # alone in its batch, and not
+def test_a_document_that_breaks_the_pipeline_gets_an_error_of_its_own(corpus, monkeypatch, size):
+    corpus(size)
+    fail_on(monkeypatch, "1002", ValueError("Odd."))
     assert generate().exit_code == 1
     errors = [row["error"] for row in read_jsonl("out.jsonl")]
-    assert errors == [None, None, "1002: the pipeline failed on it: division by zero", None]
+    assert errors == [None, None, "1002: the pipeline failed on it: Odd.", None][:size]
+
+
+@pytest.mark.parametrize(
+    ("word", "error", "cause"),
+    [("", ValueError("Odd."), "not in the input"), ("1002", MemoryError(), "not enough memory")],
+)
+def test_a_fault_that_is_not_the_documents_stops_the_run(corpus, monkeypatch, word, error, cause):
+    rows = corpus(4)
+    with monkeypatch.context() as patch:
+        fail_on(patch, word, error)
+        result = generate()
+    assert result.exit_code == 2 and cause in result.stderr
+    generate()
+    assert_whole(rows)
+
+
+def test_an_output_inside_the_pipeline_resumes(corpus, stop_after):
+    corpus(4)
+    stop_after(2, output="ruler/out.jsonl")
+    assert "Resuming" in generate(output="ruler/out.jsonl").stderr
+
+
+def test_an_output_folder_that_exists_holds_its_own_resume_file(corpus, stop_after):
+    corpus(4)
+    Path("set").mkdir()
+    stop_after(2, "--format", "beir", output="set")
+    assert not hidden() and "Resuming" in generate("--format", "beir", output="set").stderr
 
 
 def test_a_vocabulary_that_has_grown_is_dropped(corpus, monkeypatch):
