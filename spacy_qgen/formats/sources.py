@@ -66,9 +66,7 @@ def read_documents(files: Sequence[str], input_format: str | None) -> Spool[Docu
                 continue
             if not name.lower().endswith(".parquet"):
                 raise QGenError(f"{name}: the file has no rows.")
-            failures.append(
-                f"{name}: the file has no rows."
-            )  # Spark writes such parts beside others
+            failures.append(f"{name}: the file has no rows.")  # Spark writes such parts beside others
         except QGenError as error:
             failures.append(str(error))
             documents.extend([Document(name, error=str(error))])

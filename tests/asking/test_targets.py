@@ -4,6 +4,7 @@ from support import generator_of, needs_sm, pipeline, ranked
 
 from benchmarks.squad import Paragraph
 from scripts.train_ranker import train
+from spacy_qgen.asking.targets import spans
 from spacy_qgen.asking.targets.ranker import Ranker, rank_targets
 
 FACT = "The old ferry sank in 1931."
@@ -34,6 +35,23 @@ def test_the_key_term_name_or_quantity_comes_first(nlp, text, answer):
 def test_a_cause_is_a_target_and_a_piece_of_a_word_is_none(nlp):
     found = best(nlp("The X-15 was grounded because its fuel tank leaked."))
     assert "its fuel tank leaked" in found and not {"15", "X"} & set(found)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_whole"),
+    [
+        ("It is {3} - 8 miles thick.", False),
+        ("It is 3 - {8 miles} thick.", False),
+        ("It differs by {less than} 1%.", False),
+        ("It goes to the {top-} and stops.", False),
+        ("It is {3 - 8 miles} thick.", True),
+        ("She lived {1856} – 1943.", True),
+        ("It is in {Toronto}.", True),
+    ],
+)
+def test_a_key_is_not_cut_off(text, is_whole):
+    bare = text.replace("{", "").replace("}", "")
+    assert spans.is_whole(bare, text.index("{"), text.index("}") - 1) == is_whole
 
 
 @pytest.mark.parametrize(

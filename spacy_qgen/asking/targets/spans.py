@@ -31,6 +31,8 @@ _CLAUSE_WORDS = 12
 _GLUE = r"(?:[-–/.(]|-[ \t]*[\r\n]\s*)?"
 _GLUED_BEFORE = regex.compile(rf"\w{_GLUE}\Z")
 _GLUED_AFTER = regex.compile(rf"{_GLUE}\w|[°%]")
+_HALF_OF_A_RANGE = regex.compile(r"(?<=(?<!\d)\d{1,3})(?= ?[-–−] ?\d)|(?<=(?<!\d)\d{1,3} ?[-–−] ?)(?=\d)")
+_UNFINISHED = regex.compile(r"(?:[-–−×/]|\b(?:than|to|of|and|or|at least|at most))\Z")
 
 
 def spans_of(words: Sequence[Word], facts: Sequence[Entity]) -> dict[Place, list[str]]:
@@ -62,8 +64,10 @@ def _causes(words: Sequence[Word], tags: str) -> Iterator[Place]:
 
 
 def is_whole(text: str, start: int, end: int) -> bool:
-    """Whether a span is no piece of a compound, formula or address, and closes the brackets it opens."""
+    """Whether a span is no piece of a compound, range, formula or address, and closes its brackets."""
     words = text[start:end]
+    if _UNFINISHED.search(words) or any(_HALF_OF_A_RANGE.match(text, place) for place in (start, end)):
+        return False
     glued = _GLUED_BEFORE.search(text[max(start - 12, 0) : start]) or _GLUED_AFTER.match(text, end)
     balanced = words.count("(") == words.count(")") and words.count('"') % 2 == 0 and "[" not in words
     is_wordy = len(words) <= 100 and regex.search(r"\d|\w\w", words) is not None
