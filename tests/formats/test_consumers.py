@@ -13,6 +13,10 @@ from spacy_qgen import export
 
 PYTHON = ROOT / ".venv-readers/bin/python"
 pytestmark = pytest.mark.skipif(not PYTHON.exists(), reason="no readers: run make readers")
+QUERIES = [
+    f"True or false? {stem}" if kind == "true_false" else stem
+    for kind, stem in zip(KINDS, STEMS, strict=True)
+]
 
 
 def run(code, folder):
@@ -57,7 +61,7 @@ def test_beir(tmp_path):
     code = "from beir.datasets import data_loader\nfound = data_loader.GenericDataLoader('set').load('test')"
     corpus, queries, qrels = run(code, tmp_path)
     assert {name: each["text"] for name, each in corpus.items()} == {odd: TEXT, "7": "Nothing\u2028here."}
-    assert list(queries.values()) == STEMS and qrels == {name: {odd: 1} for name in queries}
+    assert list(queries.values()) == QUERIES and qrels == {name: {odd: 1} for name in queries}
     assert (tmp_path / "set/notes.txt").read_text() == "kept"
 
 
@@ -71,7 +75,7 @@ found = Testset.from_jsonl("set.jsonl").to_list(), len(EvaluationDataset.from_js
 """,
         tmp_path,
     )
-    assert count == 6 and [row["user_input"] for row in rows] == STEMS
+    assert count == 6 and [row["user_input"] for row in rows] == QUERIES
     assert rows[2] == {
         "user_input": STEMS[2],
         "reference": "1931",

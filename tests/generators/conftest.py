@@ -10,7 +10,7 @@ from spacy_qgen.generators.wrapped import build_model
 
 LESSONS = {
     "<hl> Mara <hl> built the dam in 1931 .": "Who built the dam ?",
-    "Mara built the dam in <hl> 1931 <hl> .": "When did Mara build it ?",
+    "Mara built the dam in <hl> 1931 <hl> .": "When did Mara build the dam ?",
 }
 
 

@@ -16,7 +16,7 @@ from spacy_qgen.generators.prompts import check_template, fill
 pytestmark = pytest.mark.usefixtures("empty_cache")
 
 TEXT = "Mara built the dam in 1931."
-QUESTIONS = ["Who built the dam?", "When did Mara build it?"]
+QUESTIONS = ["Who built the dam?", "When did Mara build the dam?"]
 only_t5 = pytest.mark.parametrize("checkpoint", ["t5"], indirect=True)
 
 
