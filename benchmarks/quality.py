@@ -15,13 +15,12 @@ from rouge_score.rouge_scorer import RougeScorer
 
 import spacy_qgen
 from spacy_qgen.delex.guard import Guard
-from spacy_qgen.formats.document import Result, from_row
-from spacy_qgen.formats.rows import Row
+from spacy_qgen.formats.document import Result
 from spacy_qgen.protocols import Draft, Generator, Request
 from spacy_qgen.runs.worker import BATCH_SIZE, batches, results_of
 
 from .judge import Judge
-from .squad import Paragraph, parser, read_paragraphs, token_f1
+from .squad import Paragraph, documents_of, parser, read_paragraphs, token_f1
 
 
 def remember_drafts(generator: Generator) -> None:
@@ -82,10 +81,7 @@ def main() -> None:
     arguments.add_argument("--guarded-only", action="store_true", help="leave out the run without the guard")
     args = arguments.parse_args()
     paragraphs = read_paragraphs(args.file, args.sample, args.seed)
-    rows = (
-        {"id": each.id, "text": each.text, "answers": None if args.n else each.answers} for each in paragraphs
-    )
-    documents = [from_row(Row(args.file.name, line, row)) for line, row in enumerate(rows, 1)]
+    documents = documents_of(paragraphs, has_answers=not args.n)
     nlp = spacy_qgen.load(args.n or 1, entities=args.entities, preset=args.preset, verify=bool(args.n))
     qgen: Any = nlp.get_pipe("qgen")
     remember_drafts(qgen.settings.generator)

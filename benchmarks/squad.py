@@ -8,9 +8,13 @@ import re
 import string
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from spacy_qgen.formats.document import Document, from_row
+from spacy_qgen.formats.rows import Row
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,11 @@ def read_paragraphs(path: Path, sample: int | None = None, seed: int = 0) -> lis
         for place, paragraph in enumerate(article["paragraphs"])
     ]
     return random.Random(seed).sample(paragraphs, sample) if sample else paragraphs
+
+
+def documents_of(paragraphs: Sequence[Paragraph], has_answers: bool) -> list[Document]:
+    rows = ({"id": p.id, "text": p.text, "answers": p.answers if has_answers else None} for p in paragraphs)
+    return [from_row(Row("paragraphs", line, row)) for line, row in enumerate(rows, 1)]
 
 
 def token_f1(first: str, second: str) -> float:
