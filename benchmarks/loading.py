@@ -1,8 +1,11 @@
 """What the installed plugin adds to a `spacy.load` that does not use it."""
 
+import compileall
 import subprocess
 import sys
 from statistics import median
+
+import spacy_qgen
 
 _ROUNDS = 15
 # spaCy finds plugins through catalogue, so one that it does not list is as good as not installed.
@@ -28,6 +31,7 @@ def seconds(*hidden: str) -> list[float]:
 
 
 def main() -> None:
+    compileall.compile_dir(spacy_qgen.__path__[0], quiet=1)  # as pip does, unless the install is editable
     rounds = [(seconds("spacy_qgen"), seconds()) for _ in range(_ROUNDS)]
     for place, name in enumerate(("import spacy and spacy.load", "spacy.load alone")):
         without, with_it = (median(each[side][place] for each in rounds) for side in (0, 1))

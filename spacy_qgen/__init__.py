@@ -1,15 +1,16 @@
 """spacy-qgen turns text into questions people can trust. docs/api.md lists the public names."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from . import extensions as extensions
 from .errors import QGenError
 from .pipeline.load import load
 from .protocols import Draft, Reading, Request, Target
-from .question import Entity, Question, Rejection, Report
 
 if TYPE_CHECKING:
     from .formats.docs import export, render
+    from .question import Entity, Question, Rejection, Report
 
 __all__ = [
     "Draft",
@@ -25,15 +26,17 @@ __all__ = [
     "load",
     "render",
 ]
+_LATER = {
+    **dict.fromkeys(("export", "render"), ".formats.docs"),
+    **dict.fromkeys(("Entity", "Question", "Rejection", "Report"), ".question"),
+}
 
 
 def __getattr__(name: str) -> Any:
-    """Every `spacy.load` imports this package, so the formats wait until they are used."""
-    if name not in ("export", "render"):
+    """Every `spacy.load` imports this package, so the formats and records wait until they are used."""
+    if name not in _LATER:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .formats import docs
-
-    return getattr(docs, name)
+    return getattr(import_module(_LATER[name], __name__), name)
 
 
 def __dir__() -> list[str]:

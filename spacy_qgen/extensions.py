@@ -1,7 +1,8 @@
 """The records' place on the Doc.
 
 Only plain, versioned data goes into `doc.user_data`, so that every way to serialize a Doc keeps it.
-The extensions are getters and setters over that data.
+The extensions are getters and setters over that data. Every `spacy.load` imports this module, so they import
+the records only when they are used.
 """
 
 import json
@@ -11,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 from spacy.tokens import Doc
 
 from .errors import QGenError
-from .question import Question, Report
 
 if TYPE_CHECKING:
     from .asking.answers import Answer
     from .delex.view import Delex
+    from .question import Question, Report
 
 FORMAT = 1
 _PREFIX = "spacy_qgen."
@@ -54,19 +55,27 @@ def _required(doc: Doc, key: str, pipe: str) -> Any:
     return value
 
 
-def get_questions(doc: Doc) -> list[Question]:
+def get_questions(doc: Doc) -> list["Question"]:
+    from .question import Question
+
     return [Question.from_dict(data) for data in _required(doc, "questions", "qgen")]
 
 
 def set_questions(doc: Doc, questions: Iterable[Mapping[str, Any]]) -> None:
+    from .question import Question
+
     store(doc, "questions", [Question.from_dict(question) for question in questions])
 
 
-def get_report(doc: Doc) -> Report:
+def get_report(doc: Doc) -> "Report":
+    from .question import Report
+
     return Report.from_dict(_required(doc, "qgen_report", "qgen"))
 
 
 def set_report(doc: Doc, report: Mapping[str, Any]) -> None:
+    from .question import Report
+
     store(doc, "qgen_report", Report.from_dict(report))
 
 

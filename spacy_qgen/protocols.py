@@ -4,11 +4,12 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from spacy.tokens import Doc
 
-from .question import Entity
+if TYPE_CHECKING:
+    from .question import Entity
 
 Scorer = Callable[..., dict[str, Any]]
 
@@ -103,7 +104,7 @@ class Strategy(Protocol):
     @property
     def name(self) -> str: ...
 
-    def tag(self, entity: Entity) -> str | None:
+    def tag(self, entity: "Entity") -> str | None:
         """The word in the entity's placeholder, or None to leave the entity as it is."""
 
     def unknown(self, own: str, known: Sequence[str], rare_words: Sequence[str], rng: random.Random) -> str:

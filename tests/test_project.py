@@ -84,7 +84,8 @@ print(*sys.modules)
 """
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "spacy_qgen.pipeline.qgen" in loaded
-    assert not loaded & {f"spacy_qgen.{name}" for name in ("asking", "delex", "formats", "training")}
+    work = ("asking", "commonsense", "delex", "formats", "question", "training")
+    assert not loaded & {f"spacy_qgen.{name}" for name in work}
 
 
 def test_the_docs_name_every_public_name_and_reason_code():

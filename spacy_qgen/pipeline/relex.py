@@ -8,7 +8,6 @@ from spacy.tokens import Doc
 
 from ..errors import QGenError
 from ..extensions import get_delex, get_questions, get_report, set_questions, set_report, store, stored
-from ..question import Question, Rejection, Report
 from .order import check_order
 from .witness import names_in
 
@@ -25,6 +24,7 @@ class Relexicalizer(Pipe):
 
     def __call__(self, doc: Doc) -> Doc:
         from ..asking.foreign import check_drafts
+        from ..question import Question, Rejection, Report
 
         check_order(self._nlp)
         questions = get_questions(doc) if stored(doc, "questions") else []
