@@ -1,7 +1,7 @@
 """One try at one target: its request to the generator, and the screening of what comes back."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
@@ -31,6 +31,25 @@ class Candidate:
     fault: str | None = None  # the guard's reason, where `keep_unfaithful` overrules it
 
 
+class Candidates:
+    """A target's drafts, the best first. The guard's NER is dear, so each is screened only in its turn."""
+
+    def __init__(self, verdicts: Iterable[Candidate | Rejection], rejected: list[Rejection]) -> None:
+        self._verdicts = iter(verdicts)
+        self._rejected = rejected
+
+    @cached_property
+    def best(self) -> Candidate | None:
+        for verdict in self._verdicts:
+            if isinstance(verdict, Candidate):
+                return verdict
+            self._rejected.append(verdict)
+        return None
+
+    def drop_best(self) -> None:
+        del self.best
+
+
 @dataclass
 class Slot:
     """A target, and how far the search for its questions has come."""
@@ -43,7 +62,7 @@ class Slot:
     seen: set[str] = field(default_factory=set)
     is_free: bool = False  # the answer is not in the text, and the target is the sentence closest to it
     kind: str = "short"
-    held: list[Candidate] = field(default_factory=list)  # weak drafts, kept while other targets are tried
+    held: Candidates | None = None  # weak drafts, kept while other targets are tried
 
     @property
     def span(self) -> tuple[int, int] | None:
@@ -118,13 +137,13 @@ class Attempt:
         if not drafts:
             yield Rejection("", "no_draft", "the generator wrote nothing, as for a passage too long for it")
             return
-        verdicts = [(draft, self.check(draft)) for draft in self._new(self.restore(drafts))]
-        faults = [verdict.reason for _, verdict in verdicts if isinstance(verdict, Rejection)]
-        if self._settings.keep_unfaithful and faults and len(faults) == len(verdicts):
-            best, _ = verdicts.pop(0)
-            yield self._candidate(best, (), faults[0])
-        for draft, verdict in verdicts:
-            if isinstance(verdict, Rejection):
+        new, check = list(self._new(self.restore(drafts))), cache(self.check)
+        if self._settings.keep_unfaithful:
+            faults = [verdict.reason for verdict in map(check, new) if isinstance(verdict, Rejection)]
+            if faults and len(faults) == len(new):
+                yield self._candidate(new.pop(0), (), faults[0])
+        for draft in new:
+            if isinstance(verdict := check(draft), Rejection):
                 yield verdict
             else:
                 yield self._flaw(draft.text) or self._candidate(draft, verdict)

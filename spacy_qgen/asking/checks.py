@@ -1,6 +1,7 @@
 """Cheap checks on a question's wording, and the comparisons of questions and answers."""
 
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -57,6 +58,7 @@ def wording(question: str) -> tuple[str, ...]:
     return tuple(words(question))
 
 
+@lru_cache(256)  # each draft of a target is compared with the same passage and sentence
 def content_words(text: str) -> frozenset[str]:
     every = words(text)
     return frozenset([singular(word) for word in every if word not in FUNCTION_WORDS] or every)

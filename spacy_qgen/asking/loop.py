@@ -1,18 +1,19 @@
 """The loop: generate, screen, verify and complete in rounds, batched across documents."""
 
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 
 from spacy.util import minibatch
 
+from ..protocols import Draft
 from ..question import Rejection
-from .attempts import Attempt, Candidate
+from .attempts import Attempt, Candidate, Candidates
 from .job import Job
 from .kinds.offer import Offer
 from .kinds.table import KINDS
 from .settings import Settings
 
-_STEP = 32  # attempts between two reports of progress
+_STEP = 160  # attempts between two reports of progress
+_JOB_STEP = 32  # of those, one document's
 
 
 def ask(jobs: Sequence[Job], settings: Settings, on_questions: Callable[[int], object] | None = None) -> None:
@@ -35,8 +36,8 @@ def _next_steps(jobs: Sequence[Job]) -> list[list[tuple[Job, Attempt]]]:
     """A job's attempts are cut in the same places in any batch, so that its questions are the same."""
     steps: list[list[tuple[Job, Attempt]]] = []
     for job in jobs:
-        for attempts in minibatch(job.next_attempts(), _STEP):
-            if not steps or len(steps[-1]) + len(attempts) > _STEP:
+        for attempts in minibatch(job.next_attempts(), _JOB_STEP):
+            if not steps or steps[-1][-1][0] is job or len(steps[-1]) + len(attempts) > _STEP:
                 steps.append([])
             steps[-1] += ((job, attempt) for attempt in attempts)
     return steps
@@ -45,28 +46,28 @@ def _next_steps(jobs: Sequence[Job]) -> list[list[tuple[Job, Attempt]]]:
 def _step(work: Sequence[tuple[Job, Attempt]], settings: Settings) -> None:
     requests = [own.request for _, own in work if not (KINDS[own.slot.kind].write or own.slot.held)]
     drafts = iter(settings.generator.generate(requests, settings.device) if requests else ())
-    waiting: list[tuple[Job, Attempt, deque[Candidate]]] = []
-    for job, attempt in work:
-        verdicts: Sequence[Candidate | Rejection]
-        if attempt.slot.held:
-            verdicts = attempt.slot.held
-        elif write := KINDS[attempt.slot.kind].write:
-            verdicts = [attempt.quote(write(job.plan.outline, attempt.slot.target))]
-        else:
-            verdicts = list(attempt.screen(next(drafts)))
-        job.rejected += (verdict for verdict in verdicts if isinstance(verdict, Rejection))
-        waiting.append(
-            (job, attempt, deque(verdict for verdict in verdicts if isinstance(verdict, Candidate)))
-        )
+    waiting = [
+        (job, attempt, attempt.slot.held or _candidates(job, attempt, drafts)) for job, attempt in work
+    ]
     # The reader is dear, so it sees a target's next draft only when the one before has failed.
-    while waiting := [
-        (job, own, queue)
+    while heads := [
+        (job, own, queue, queue.best)
         for job, own, queue in waiting
-        if own.is_open and queue and not job.plan.holds(own.slot, queue)
+        if own.is_open and queue.best and not job.plan.holds(own.slot, queue)
     ]:
-        heads = [(job, attempt, queue.popleft()) for job, attempt, queue in waiting]
-        wave = [(job, own, head) for job, own, head in heads if not job.repeats(head.text, own.slot.answer)]
+        waiting = [(job, own, queue) for job, own, queue, _ in heads]
+        for *_, queue in waiting:
+            queue.drop_best()
+        wave = [
+            (job, own, head) for job, own, _, head in heads if not job.repeats(head.text, own.slot.answer)
+        ]
         _complete(list(_verify(wave, settings)), settings)
+
+
+def _candidates(job: Job, attempt: Attempt, drafts: Iterator[Sequence[Draft]]) -> Candidates:
+    if write := KINDS[attempt.slot.kind].write:
+        return Candidates([attempt.quote(write(job.plan.outline, attempt.slot.target))], job.rejected)
+    return Candidates(attempt.screen(next(drafts)), job.rejected)
 
 
 def _verify(

@@ -11,7 +11,7 @@ from ..protocols import Target
 from ..question import Rejection
 from .answers import Answer
 from .asides import find_asides
-from .attempts import Candidate, Slot
+from .attempts import Candidates, Slot
 from .kinds import deep
 from .kinds.stock import Stock
 from .kinds.table import KINDS
@@ -73,13 +73,13 @@ class Plan:
         self._open = self.slots[kept:]
         return self._open
 
-    def holds(self, slot: Slot, candidates: Sequence[Candidate]) -> bool:
+    def holds(self, slot: Slot, candidates: Candidates) -> bool:
         """Whether to hold weak drafts back. Their target waits for its turn again, with a lower score."""
-        setback = min(1.5 * (_GOOD_PROMISE - candidates[0].promise), _MAX_SETBACK)
+        setback = min(1.5 * (_GOOD_PROMISE - candidates.best.promise), _MAX_SETBACK) if candidates.best else 0
         if setback <= 0 or slot.held or not self._patience or not self._settings.reads(slot.kind):
             return False
         self._patience -= 1
-        slot.held, slot.target = list(candidates), replace(slot.target, score=slot.target.score - setback)
+        slot.held, slot.target = candidates, replace(slot.target, score=slot.target.score - setback)
         self._held[slot.target] = slot
         return True
 

@@ -42,6 +42,11 @@ def test_the_best_faithful_draft_is_kept():
     assert doc._.qgen_report.reason is None
 
 
+def test_drafts_behind_the_one_that_is_kept_are_not_checked():
+    doc = ask(pipeline({"Mara Quill": ["Who built the dam?", "Who built Oslo?"]}), TEXT, ["Mara Quill"])
+    assert (texts(doc), reasons(doc)) == (["Who built the dam?"], [])
+
+
 def test_a_name_from_another_passage_is_unfaithful():
     text = "Copper\n- melts at 1085 °C\nTin\n- melts at 232 °C"
     doc = ask(pipeline({"Tin": ["What melts at 1085 °C?"]}), text, ["Tin"])
