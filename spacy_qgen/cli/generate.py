@@ -65,7 +65,7 @@ def generate(
     ] = None,
     preset: Annotated[str | None, Option(help="fast, default or best: the size of the generator.")] = None,
     batch_size: Annotated[
-        int | None, Option(min=1, help="Documents between two saves of a run (default 16).")
+        int | None, Option(min=1, help="Documents between two saves of a run (default 32).")
     ] = None,
     engine: Annotated[str, Option(help="local, or ray for Ray Data.")] = "local",
     ray_address: Annotated[

@@ -1,6 +1,7 @@
 """The fast engine: CTranslate2 with int8 weights."""
 
 import json
+import math
 import shutil
 from collections.abc import Sequence
 from functools import cached_property
@@ -11,8 +12,9 @@ from ..runtime.checkpoints import loading
 from ..runtime.process import PerProcess
 from .seq2seq import MAX_DRAFT_TOKENS, Traits
 
-_CPU_BATCH_TOKENS = 2048  # larger batches are no faster on a CPU, and take more memory
+_CPU_BATCH_TOKENS = 1024  # larger batches are no faster on a CPU, and take more memory
 _GPU_BATCH_TOKENS = 8192
+_DRAFT_TOKENS = 16  # of a usual question
 
 
 class CTranslate2Engine:
@@ -47,19 +49,23 @@ class CTranslate2Engine:
     ) -> list[list[tuple[list[int], float]]]:
         tokenizer, _ = self.describe()
         translator = self._translator.get(device)
-        # A few prompts are still split, so that every worker gets some.
-        share = sum(map(len, prompts)) // translator.num_translators + 1
-        results = translator.translate_batch(
-            [tokenizer.convert_ids_to_tokens(prompt) for prompt in prompts],
-            target_prefix=[tokenizer.convert_ids_to_tokens(prefix)] * len(prompts) if prefix else None,
-            beam_size=beams,
-            num_hypotheses=beams,
-            return_scores=True,
-            batch_type="tokens",
-            max_batch_size=min(share, _CPU_BATCH_TOKENS) if device == "cpu" else _GPU_BATCH_TOKENS,
-            max_input_length=0,
-            max_decoding_length=MAX_DRAFT_TOKENS,
-        )
+        limit = _CPU_BATCH_TOKENS if device == "cpu" else _GPU_BATCH_TOKENS
+        pending: dict[int, Any] = {}
+        for places in even_batches(list(map(len, prompts)), beams, translator.num_translators, limit):
+            futures = translator.translate_batch(
+                [tokenizer.convert_ids_to_tokens(prompts[place]) for place in places],
+                target_prefix=[tokenizer.convert_ids_to_tokens(prefix)] * len(places) if prefix else None,
+                beam_size=beams,
+                num_hypotheses=beams,
+                return_scores=True,
+                batch_type="tokens",
+                max_batch_size=2 * limit,  # for the batch that one long prompt would fill with padding
+                max_input_length=0,
+                max_decoding_length=MAX_DRAFT_TOKENS,
+                asynchronous=True,
+            )
+            pending.update(zip(places, futures, strict=True))
+        results = (pending[place].result() for place in range(len(prompts)))
         return [
             list(zip(map(tokenizer.convert_tokens_to_ids, result.hypotheses), result.scores, strict=True))
             for result in results
@@ -90,3 +96,18 @@ class CTranslate2Engine:
                 inter_threads=workers if kind == "cpu" else 1,
                 intra_threads=1,
             )
+
+
+def even_batches(lengths: Sequence[int], beams: int, workers: int, limit: int) -> list[list[int]]:
+    """Prompts' places, in batches of like length and about `limit` tokens at most, that keep workers level.
+
+    Each batch reads all the weights at every step, so a small one that is left over costs nearly as much as a
+    full one, while the other workers wait.
+    """
+    batches: list[list[int]] = [[] for _ in range(workers * math.ceil(sum(lengths) / (workers * limit)))]
+    costs = [length + beams * _DRAFT_TOKENS for length in lengths]
+    total, done = sum(costs), 0
+    for place in sorted(range(len(costs)), key=costs.__getitem__, reverse=True):
+        batches[int((done + costs[place] / 2) / total * len(batches))].append(place)
+        done += costs[place]
+    return list(filter(None, batches))

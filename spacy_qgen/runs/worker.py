@@ -13,7 +13,7 @@ from ..question import Report
 from .order import Order
 
 Counter = Callable[[int], object]
-BATCH_SIZE = 16
+BATCH_SIZE = 32
 _BATCH_CHARS = 200_000
 _MAX_STRINGS = 500_000  # about 150 MB
 PLAIN_DOCUMENT = Document("A plain sentence", "The lighthouse of Alexandria was finished in 280 BC.")
