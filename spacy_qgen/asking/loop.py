@@ -12,7 +12,7 @@ from .kinds.offer import Offer
 from .kinds.table import KINDS
 from .settings import Settings
 
-_STEP = 160  # attempts between two reports of progress
+_STEP = 96  # attempts between two reports of progress
 _JOB_STEP = 32  # of those, one document's
 
 

@@ -17,9 +17,8 @@ from ..question import Entity
 from .checks import content_words
 
 PASSAGE_CHARS = 1000
-PROMPT_CHARS = (
-    450  # of a passage, for an untuned generator: it costs by the token, and gains little from more
-)
+# Of a passage, for an untuned generator, which costs by the token. At 300, a judge accepts fewer questions.
+PROMPT_CHARS = 450
 _SENTENCE_CHARS = 600
 _SHORT_PASSAGE_CHARS = 200  # a shorter paragraph leans on the one before it
 _SENTENCE_PIECE = regex.compile(

@@ -13,7 +13,7 @@ from ..runtime.process import PerProcess
 from .seq2seq import MAX_DRAFT_TOKENS, Traits
 
 _CPU_BATCH_TOKENS = 1024  # larger batches are no faster on a CPU, and take more memory
-_GPU_BATCH_TOKENS = 8192
+_GPU_BATCH_TOKENS = 4096
 _DRAFT_TOKENS = 16  # of a usual question
 
 
