@@ -1,7 +1,7 @@
 """The parts that a config can name. Each imports its code only when it is used."""
 
 from collections.abc import Callable, Iterable
-from inspect import Signature, signature
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from spacy.training import Example
 from spacy.util import registry
 from thinc.api import Model
 
+from ..commonsense.design import Design
 from ..protocols import DraftRanker, Generator, Reader, Strategy, TargetRanker
 from ..runtime.checkpoints import GENERATOR, LANGUAGE_MODEL, READER
 
@@ -61,25 +62,14 @@ def make_trainable_seq2seq(
     return TrainableSeq2Seq(model, strategy, takes_answer, template, language, device, seed)
 
 
-class _CommonsenseMaker:
-    """Takes the fields of `Design`, so that spaCy checks a config against them and saves their defaults."""
+def make_commonsense(**settings: Any) -> Generator:
+    from ..training.commonsense import TrainableCommonsense
 
-    __name__ = "make_commonsense"
-
-    @property
-    def __signature__(self) -> Signature:
-        from ..commonsense.design import Design
-
-        return signature(Design).replace(return_annotation=Generator)
-
-    def __call__(self, **settings: Any) -> Generator:
-        from ..commonsense.design import Design
-        from ..training.commonsense import TrainableCommonsense
-
-        return TrainableCommonsense(Design(**settings))
+    return TrainableCommonsense(Design(**settings))
 
 
-make_commonsense = _CommonsenseMaker()
+# So that spaCy checks a config against the fields of `Design`, and saves their defaults with a pipeline.
+make_commonsense.__signature__ = signature(Design).replace(return_annotation=Generator)  # type: ignore[attr-defined]
 registry.misc.register("spacy-qgen.Commonsense.v1", func=make_commonsense)
 
 
