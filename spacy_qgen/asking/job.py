@@ -116,7 +116,7 @@ class Job:
         if plan.is_supplied:
             if failed := dict.fromkeys(repr(slot.answer) for slot in plan.slots if slot.missing):
                 notes.append(f"Too few drafts passed the checks for {', '.join(failed)}.")
-        elif not plan.budget and self.rejected:
+        elif not plan.budget and (self.rejected or self.kept):
             notes.append("The budget of targets is spent.")
         elif self.kept or not notes:
             more = "more " if self.kept else ""

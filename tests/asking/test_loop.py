@@ -109,6 +109,14 @@ def test_a_number_wrapped_at_its_hyphen_stays_whole():
     assert "twenty-five" in generator_of(nlp).calls[0][0].passage
 
 
+def test_a_spent_budget_is_named_though_no_draft_was_rejected():
+    languages = itertools.chain([None], itertools.repeat("fr"))
+    with mock.patch("spacy_qgen.asking.plan.other_language", side_effect=languages):
+        report = pipeline(n=2)(CHRONICLE)._.qgen_report
+    assert (report.returned, report.rejected) == (1, ())
+    assert "budget" in report.reason
+
+
 def test_foreign_text_spends_the_budget_too():
     with mock.patch("spacy_qgen.asking.plan.other_language", return_value="fr") as check:
         reason = pipeline(n=2)(CHRONICLE)._.qgen_report.reason
