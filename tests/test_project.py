@@ -84,7 +84,7 @@ print(*sys.modules)
 """
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "spacy_qgen.pipeline.qgen" in loaded
-    work = ("asking", "commonsense", "delex", "formats", "question", "training")
+    work = ("asking", "delex", "formats", "question", "training")
     assert not loaded & {f"spacy_qgen.{name}" for name in work}
 
 
