@@ -3,6 +3,7 @@
 import json
 import math
 import shutil
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +16,7 @@ from .seq2seq import MAX_DRAFT_TOKENS, Traits
 _CPU_BATCH_TOKENS = 1024  # larger batches are no faster on a CPU, and take more memory
 _GPU_BATCH_TOKENS = 4096
 _DRAFT_TOKENS = 16  # of a usual question
+_SHORT_TOKENS = 16  # padding a shorter prompt changes its rounding, so its beams would depend on its batch
 
 
 class CTranslate2Engine:
@@ -95,6 +97,7 @@ class CTranslate2Engine:
                 compute_type="int8_float32",  # Flan-T5 overflows in float16
                 inter_threads=workers if kind == "cpu" else 1,
                 intra_threads=1,
+                max_queued_batches=1,  # what is queued still runs after Ctrl-C
             )
 
 
@@ -104,10 +107,12 @@ def even_batches(lengths: Sequence[int], beams: int, workers: int, limit: int) -
     Each batch reads all the weights at every step, so a small one that is left over costs nearly as much as a
     full one, while the other workers wait.
     """
-    batches: list[list[int]] = [[] for _ in range(workers * math.ceil(sum(lengths) / (workers * limit)))]
+    count = workers * math.ceil(sum(lengths) / (workers * limit))
     costs = [length + beams * _DRAFT_TOKENS for length in lengths]
     total, done = sum(costs), 0
+    batches: dict[tuple[int, int], list[int]] = defaultdict(list)
     for place in sorted(range(len(costs)), key=costs.__getitem__, reverse=True):
-        batches[int((done + costs[place] / 2) / total * len(batches))].append(place)
+        share = int((done + costs[place] / 2) / total * count)
+        batches[share, min(lengths[place], _SHORT_TOKENS)].append(place)
         done += costs[place]
-    return list(filter(None, batches))
+    return list(batches.values())

@@ -17,3 +17,7 @@ def test_no_small_batch_is_left_over_for_one_worker():
 def test_fewer_prompts_than_workers_give_no_empty_batch():
     assert even_batches([30, 900], beams=5, workers=8, limit=1000) == [[1], [0]]
     assert even_batches([], beams=5, workers=8, limit=1000) == []
+
+
+def test_a_short_prompt_is_never_padded():
+    assert even_batches([12, 30, 15, 12, 16], beams=16, workers=1, limit=1000) == [[1, 4], [2], [0, 3]]
