@@ -1,9 +1,7 @@
 """The fast engine: CTranslate2 with int8 weights."""
 
 import json
-import math
 import shutil
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -11,12 +9,11 @@ from typing import Any
 
 from ..runtime.checkpoints import loading
 from ..runtime.process import PerProcess
+from .batches import even_batches, steady_length
 from .seq2seq import MAX_DRAFT_TOKENS, Traits
 
 _CPU_BATCH_TOKENS = 1024  # larger batches are no faster on a CPU, and take more memory
 _GPU_BATCH_TOKENS = 4096
-_DRAFT_TOKENS = 16  # of a usual question
-_SHORT_TOKENS = 16  # padding a shorter prompt changes its rounding, so its beams would depend on its batch
 
 
 class CTranslate2Engine:
@@ -49,24 +46,27 @@ class CTranslate2Engine:
     def search(
         self, prompts: Sequence[list[int]], prefix: list[int], beams: int, device: str
     ) -> list[list[tuple[list[int], float]]]:
-        tokenizer, _ = self.describe()
+        tokenizer, traits = self.describe()
         translator = self._translator.get(device)
         limit = _CPU_BATCH_TOKENS if device == "cpu" else _GPU_BATCH_TOKENS
         pending: dict[int, Any] = {}
         for places in even_batches(list(map(len, prompts)), beams, translator.num_translators, limit):
+            batch = [tokenizer.convert_ids_to_tokens(prompts[place]) for place in places]
+            # CTranslate2 pads to the longest prompt, so only one more prompt can set another length.
+            missing = min(steady_length(len(batch[0])), traits.max_prompt_tokens) - len(batch[0])
+            if missing and device == "cpu":
+                batch.append(batch[0] + batch[0][-1:] * missing)
             futures = translator.translate_batch(
-                [tokenizer.convert_ids_to_tokens(prompts[place]) for place in places],
-                target_prefix=[tokenizer.convert_ids_to_tokens(prefix)] * len(places) if prefix else None,
+                batch,
+                target_prefix=[tokenizer.convert_ids_to_tokens(prefix)] * len(batch) if prefix else None,
                 beam_size=beams,
                 num_hypotheses=beams,
                 return_scores=True,
-                batch_type="tokens",
-                max_batch_size=2 * limit,  # for the batch that one long prompt would fill with padding
                 max_input_length=0,
                 max_decoding_length=MAX_DRAFT_TOKENS,
                 asynchronous=True,
             )
-            pending.update(zip(places, futures, strict=True))
+            pending.update(zip(places, futures, strict=False))
         results = (pending[place].result() for place in range(len(prompts)))
         return [
             list(zip(map(tokenizer.convert_tokens_to_ids, result.hypotheses), result.scores, strict=True))
@@ -99,20 +99,3 @@ class CTranslate2Engine:
                 intra_threads=1,
                 max_queued_batches=1,  # what is queued still runs after Ctrl-C
             )
-
-
-def even_batches(lengths: Sequence[int], beams: int, workers: int, limit: int) -> list[list[int]]:
-    """Prompts' places, in batches of like length and about `limit` tokens at most, that keep workers level.
-
-    Each batch reads all the weights at every step, so a small one that is left over costs nearly as much as a
-    full one, while the other workers wait.
-    """
-    count = workers * math.ceil(sum(lengths) / (workers * limit))
-    costs = [length + beams * _DRAFT_TOKENS for length in lengths]
-    total, done = sum(costs), 0
-    batches: dict[tuple[int, int], list[int]] = defaultdict(list)
-    for place in sorted(range(len(costs)), key=costs.__getitem__, reverse=True):
-        share = int((done + costs[place] / 2) / total * count)
-        batches[share, min(lengths[place], _SHORT_TOKENS)].append(place)
-        done += costs[place]
-    return list(batches.values())

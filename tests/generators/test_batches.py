@@ -1,4 +1,7 @@
-from spacy_qgen.generators.ct2 import even_batches
+import pytest
+import torch
+
+from spacy_qgen.generators.batches import even_batches, steady_length
 
 
 def test_every_prompt_is_in_one_batch_with_those_of_like_length():
@@ -19,5 +22,19 @@ def test_fewer_prompts_than_workers_give_no_empty_batch():
     assert even_batches([], beams=5, workers=8, limit=1000) == []
 
 
-def test_a_short_prompt_is_never_padded():
-    assert even_batches([12, 30, 15, 12, 16], beams=16, workers=1, limit=1000) == [[1, 4], [2], [0, 3]]
+def test_a_long_prompt_is_not_joined_by_many_short_ones():
+    assert list(map(len, even_batches([140] + [20] * 15, beams=5, workers=1, limit=450))) == [6, 10]
+
+
+@pytest.mark.parametrize(
+    ("kernels", "padded", "batches"),
+    [
+        ("AVX2", [384, 192, 192, 80, 16], [[0], [1, 2], [3, 4]]),
+        ("AVX512", [384, 170, 150, 73, 16], [[0], [1, 2, 3, 4]]),
+    ],
+)
+def test_padding_follows_the_kernels(kernels, padded, batches, monkeypatch):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: kernels)
+    lengths = [330, 170, 150, 73, 9]
+    assert list(map(steady_length, lengths)) == padded
+    assert even_batches(lengths, beams=5, workers=1, limit=1000) == batches

@@ -140,3 +140,15 @@ print(json.dumps([doc._.questions[0].text for doc in docs]))
 """
     alone, *forked = run_python(code, TEXT)
     assert forked == [alone, alone]
+
+
+@pytest.mark.parametrize("kernels", [{}, {"ONEDNN_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}])
+def test_drafts_do_not_depend_on_their_batch(kernels):
+    code = f"""
+from spacy_qgen.pipeline.registry import make_seq2seq
+generator = make_seq2seq()
+prompts = ["Who is this? " + " ".join({TEXT!r}.split()[:count]) for count in (2, 5, 9, 14, 20, 27, 33)]
+alone = [generator.complete([prompt], 2, "cpu")[0] for prompt in prompts]
+print(sum(a == b for a, b in zip(alone, generator.complete(prompts, 2, "cpu"))))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], env=os.environ | kernels).strip() == b"7"
