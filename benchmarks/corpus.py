@@ -46,7 +46,7 @@ class Run:
 
 def agreement(first: Run, second: Run) -> str:
     a, b = (
-        {(row["id"], each["text"], each["answer"]) for row in run.rows() for each in row["questions"]}
+        {(row["id"], q["text"], q["answer"], *q["choices"]) for row in run.rows() for q in row["questions"]}
         for run in (first, second)
     )
     return f"{len(a & b)} of {max(len(a), len(b))} questions identical"
@@ -57,9 +57,10 @@ def main() -> None:
     arguments.add_argument("check", choices=("scale", "kills", "batches"))
     arguments.add_argument("--preset", default="default")
     arguments.add_argument("-n", default="1")
+    arguments.add_argument("--kind", default="short")
     args = arguments.parse_args()
     paragraphs = read_paragraphs(args.file, args.sample, args.seed)
-    options = ("--preset", args.preset, "-n", args.n)
+    options = ("--preset", args.preset, "-n", args.n, "--kind", args.kind)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         # The first downloads and converts, off the clock.

@@ -7,7 +7,7 @@ from statistics import median
 
 import spacy_qgen
 
-_ROUNDS = 15
+_ROUNDS = 40
 # spaCy finds plugins through catalogue, so one that it does not list is as good as not installed.
 _PROGRAM = """
 import sys, time, catalogue
@@ -34,8 +34,11 @@ def main() -> None:
     compileall.compile_dir(spacy_qgen.__path__[0], quiet=1)  # as pip does, unless the install is editable
     rounds = [(seconds("spacy_qgen"), seconds()) for _ in range(_ROUNDS)]
     for place, name in enumerate(("import spacy and spacy.load", "spacy.load alone")):
-        without, with_it = (median(each[side][place] for each in rounds) for side in (0, 1))
-        print(f"{name}: {without:.3f} s without, {with_it:.3f} s with ({with_it / without - 1:+.1%})")
+        # A shared machine's noise is larger than the difference, and only ever adds time.
+        for pick in (min, median):
+            without, with_it = (pick([each[side][place] for each in rounds]) for side in (0, 1))
+            change = f"{without:.3f} s without, {with_it:.3f} s with ({with_it / without - 1:+.1%})"
+            print(f"{name}, {pick.__name__}: {change}")
 
 
 if __name__ == "__main__":

@@ -34,6 +34,8 @@ _LATER = {
 
 def __getattr__(name: str) -> Any:
     """Every `spacy.load` imports this package, so the formats and records wait until they are used."""
+    if name == "question":
+        return import_module(".question", __name__)
     if name not in _LATER:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(_LATER[name], __name__), name)

@@ -88,6 +88,11 @@ print(*sys.modules)
     assert not loaded & {f"spacy_qgen.{name}" for name in work}
 
 
+def test_the_records_module_is_there_after_a_plain_import():
+    code = "import spacy_qgen; assert spacy_qgen.question.Question is spacy_qgen.Question"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 def test_the_docs_name_every_public_name_and_reason_code():
     api = (ROOT / "docs/api.md").read_text(encoding="utf-8")
     source = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "spacy_qgen").rglob("*.py"))
