@@ -93,7 +93,10 @@ class Baseline:
         return [beams[place] for place in range(len(prompts))]
 
     def best_batch_size(self, documents: Sequence[Document]) -> int:
-        """Doubles it for as long as that is faster, on prompts of middling length, as a sorted batch has."""
+        """Doubles it until that has twice been no faster, on prompts of middling length.
+
+        One slower size proves nothing: a batch of 2 can lose to both 1 and 4.
+        """
         requests = sorted(
             (each for _, each, _, _ in self._wanted(documents)), key=lambda each: len(each.passage)
         )
@@ -103,9 +106,10 @@ class Baseline:
             self._batch_size, count = size, min(max(size, _TRIAL_PROMPTS), len(requests))
             started = time.perf_counter()
             self.generate(requests[(len(requests) - count) // 2 :][:count], self._device)
-            if (each := (time.perf_counter() - started) / count) >= least:
+            if (each := (time.perf_counter() - started) / count) < least:
+                best, least = size, each
+            elif size >= 4 * best:
                 break
-            best, least = size, each
         return best
 
     def _wanted(self, documents: Sequence[Document]) -> list[tuple[int, Request, str, Question]]:

@@ -1,9 +1,11 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 from support import TEXT, qgen, recognizer
 
-from spacy_qgen import Question
+from spacy_qgen import Question, Request
+from spacy_qgen.benchmark import baseline
 from spacy_qgen.benchmark.cases import read_cases
 from spacy_qgen.benchmark.report import figures_of, table_of
 from spacy_qgen.benchmark.trial import Trial
@@ -63,3 +65,18 @@ def test_the_command_runs_the_baseline_beside_the_product(squad, tmp_path, monke
 def test_wrong_options(squad, options, cause):
     result = qgen("benchmark", squad, *options)
     assert result.exit_code == 2 and cause in result.stderr
+
+
+def test_the_search_for_a_batch_size_goes_past_one_slower_size(monkeypatch):
+    seconds_each, clock, tried = {1: 3, 2: 4, 4: 2, 8: 5, 16: 5}, [0], []
+    system = object.__new__(baseline.Baseline)
+    system._batch_size, system._device = 1, "cpu"
+    system._wanted = lambda documents: [(0, Request("A passage."), "", None)] * 64
+
+    def generate(requests, device):
+        tried.append(system._batch_size)
+        clock[0] += len(requests) * seconds_each[system._batch_size]
+
+    system.generate = generate
+    monkeypatch.setattr(baseline, "time", SimpleNamespace(perf_counter=lambda: clock[0]))
+    assert (system.best_batch_size([]), max(tried)) == (4, 16)
