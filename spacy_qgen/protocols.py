@@ -4,12 +4,11 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from spacy.tokens import Doc
 
-if TYPE_CHECKING:
-    from .question import Entity
+import spacy_qgen  # for an annotation that imports the records only when it is resolved
 
 Scorer = Callable[..., dict[str, Any]]
 
@@ -104,7 +103,7 @@ class Strategy(Protocol):
     @property
     def name(self) -> str: ...
 
-    def tag(self, entity: "Entity") -> str | None:
+    def tag(self, entity: "spacy_qgen.Entity") -> str | None:
         """The word in the entity's placeholder, or None to leave the entity as it is."""
 
     def unknown(self, own: str, known: Sequence[str], rare_words: Sequence[str], rng: random.Random) -> str:

@@ -89,7 +89,11 @@ print(*sys.modules)
 
 
 def test_the_records_module_is_there_after_a_plain_import():
-    code = "import spacy_qgen; assert spacy_qgen.question.Question is spacy_qgen.Question"
+    code = """
+import spacy_qgen, typing
+assert spacy_qgen.question.Question is spacy_qgen.Question
+assert typing.get_type_hints(spacy_qgen.protocols.Strategy.tag)["entity"] is spacy_qgen.Entity
+"""
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
