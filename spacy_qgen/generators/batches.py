@@ -47,7 +47,7 @@ def steady_length(longest: int) -> int:
 
 
 def _may_join(length: int, longest: int) -> bool:
-    return not _is_long(longest) or (_is_long(length) and steady_length(length) == steady_length(longest))
+    return not _is_long(longest) or steady_length(length) == steady_length(longest)
 
 
 def _is_long(length: int) -> bool:
