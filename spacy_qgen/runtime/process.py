@@ -1,7 +1,9 @@
 """Devices, and models that belong to one process."""
 
+import ctypes
 import os
 import re
+import weakref
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
@@ -35,7 +37,8 @@ class PerProcess(Generic[T]):
     """Builds a model on first use, once in each process and for each device.
 
     A CTranslate2 model can be neither pickled nor used after a fork. A forked child must not even free its
-    parent's, which would wait for threads that the child does not have, so old entries are kept.
+    parent's: that hangs or crashes on threads which the child does not have. A model must not refer to its
+    owner, or neither is ever freed.
     """
 
     def __init__(self, build: Callable[[str], T]) -> None:
@@ -48,7 +51,14 @@ class PerProcess(Generic[T]):
             if key[0] != _FIRST_PROCESS:
                 torch.set_num_threads(1)  # OpenMP's threads do not survive a fork, and waiting for them hangs
             self._built[key] = self._build(device)
+            weakref.finalize(self, _keep_if_inherited, key[0], self._built[key])
         return self._built[key]
 
     def __getstate__(self) -> dict[str, Any]:
         return {"_build": self._build, "_built": {}}
+
+
+def _keep_if_inherited(builder: int, model: object) -> None:
+    """A child may drop a pipeline, collect one that its parent had dropped, or simply exit."""
+    if builder != os.getpid():
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(model))  # a list of them would be cleared at exit

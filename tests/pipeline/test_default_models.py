@@ -131,9 +131,12 @@ print(json.dumps([q.text for q in spacy.load(sys.argv[1])(sys.argv[2])._.questio
     assert offline == texts(nlp(TEXT)) != []
 
 
-def test_two_processes_do_not_hang_after_the_parent_has_run_the_models():
+def test_two_processes_do_not_hang_after_the_parent_has_run_and_dropped_models():
     code = """
-import json, spacy_qgen, sys
+import gc, json, os, spacy_qgen, sys
+gc.disable()  # so that the dropped pipeline is left for the children to collect
+os.register_at_fork(after_in_child=gc.collect)
+spacy_qgen.load(1, entities="hub")(sys.argv[1])
 nlp = spacy_qgen.load(1, entities="hub")
 docs = [nlp(sys.argv[1]), *nlp.pipe([sys.argv[1]] * 2, n_process=2, batch_size=1)]
 print(json.dumps([doc._.questions[0].text for doc in docs]))
