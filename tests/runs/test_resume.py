@@ -1,6 +1,5 @@
 import json
 import multiprocessing
-import os
 import random
 import resource
 import signal
@@ -55,13 +54,16 @@ def stop_after(monkeypatch):
 def test_ten_kills_lose_nothing_and_double_nothing(corpus):
     rows, rng = corpus(300), random.Random(0)
     generate(output="whole.jsonl")
+    # A fork of pytest itself would inherit whatever threads and locks the earlier tests left.
+    processes = multiprocessing.get_context("forkserver")
+    processes.set_forkserver_preload(["spacy_qgen.cli.run"])
     for _ in range(10):
         wanted = done() + rng.randrange(1, 10)
-        process = multiprocessing.get_context("fork").Process(target=generate)
+        process = processes.Process(target=qgen, args=(*COMMAND, "-o", "out.jsonl"), daemon=True)
         process.start()
         while done() < wanted and process.is_alive():
             time.sleep(rng.random() / 200)
-        os.kill(process.pid, signal.SIGKILL)
+        process.kill()
         process.join()
         assert process.exitcode == -signal.SIGKILL and not Path("out.jsonl").exists()
     assert "Resuming" in generate().stderr
