@@ -30,7 +30,7 @@ pin:
 	touch $@
 
 # What reads the exports. It has its own environment, so that the package's tests cannot lean on its libraries.
-.venv-readers/.installed: tests/formats/readers.txt
+.venv-readers/.installed: tests/exporting/readers.txt
 	$(PYTHON) -m venv .venv-readers
 	.venv-readers/bin/pip install --quiet --no-deps --requirement $<
 	touch $@

@@ -250,9 +250,9 @@ commands:
 
   - name: "ranker_train"
     help: "Train the target ranker, in place of the one in this clone. Needs en_core_web_sm"
-    script: ["python -m scripts.train_ranker spacy_qgen/asking/targets/data/ranker.json.gz"]
-    deps: ["assets/data/ranker_sources.json", "scripts/train_ranker.py", "spacy_qgen/asking/targets/features.py"]
-    outputs: ["spacy_qgen/asking/targets/data/ranker.json.gz"]
+    script: ["python -m scripts.train_ranker spacy_qgen/plan/targets/data/ranker.json.gz"]
+    deps: ["assets/data/ranker_sources.json", "scripts/train_ranker.py", "spacy_qgen/plan/targets/features.py"]
+    outputs: ["spacy_qgen/plan/targets/data/ranker.json.gz"]
 
   - name: "commonsense_assets"
     help: "Download and verify the commonsense model's data, or take it from SPACY_QGEN_MIRROR"

@@ -14,10 +14,10 @@ from unittest import mock
 from rouge_score.rouge_scorer import RougeScorer
 
 import spacy_qgen
-from spacy_qgen.delex.guard import Guard
-from spacy_qgen.formats.document import Result
+from spacy_qgen.checks.guard import Guard
+from spacy_qgen.corpus.worker import BATCH_SIZE, batches, results_of
 from spacy_qgen.protocols import Draft, Generator, Request
-from spacy_qgen.runs.worker import BATCH_SIZE, batches, results_of
+from spacy_qgen.reading.document import Result
 
 from .judge import Judge
 from .squad import Paragraph, documents_of, parser, read_paragraphs, token_f1

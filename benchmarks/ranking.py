@@ -14,14 +14,14 @@ from scipy.stats import rankdata
 from tqdm import tqdm
 from transformers import AutoTokenizer
 
-from spacy_qgen.asking.checks import answer_match
-from spacy_qgen.asking.drafts import answer_sentence
-from spacy_qgen.asking.reader import ExtractiveReader
-from spacy_qgen.asking.scoring import promise, read_score
-from spacy_qgen.generators.convert import TOKENIZER_FOLDER, converted
-from spacy_qgen.generators.prompts import INSTRUCTION, fill
+from spacy_qgen.checks.score import promise, read_score
+from spacy_qgen.models.hub import GENERATOR, READER
+from spacy_qgen.models.reader import ExtractiveReader
+from spacy_qgen.models.seq2seq.convert import TOKENIZER_FOLDER, converted
+from spacy_qgen.models.seq2seq.templates import INSTRUCTION, fill
 from spacy_qgen.protocols import Request
-from spacy_qgen.runtime.checkpoints import GENERATOR, READER
+from spacy_qgen.text.compare import answer_match
+from spacy_qgen.writers.ranking import answer_sentence
 
 from .squad import token_f1
 

@@ -12,12 +12,12 @@ from rouge_score.rouge_scorer import RougeScorer
 from spacy.language import Language
 
 import spacy_qgen
-from spacy_qgen.benchmark.baseline import Baseline
-from spacy_qgen.formats.document import Document
-from spacy_qgen.metrics.estimates import mean
+from spacy_qgen.corpus.worker import BATCH_SIZE, batches, results_of
+from spacy_qgen.models.hub import GENERATOR
 from spacy_qgen.question import Question
-from spacy_qgen.runs.worker import BATCH_SIZE, batches, results_of
-from spacy_qgen.runtime.checkpoints import GENERATOR
+from spacy_qgen.reading.document import Document
+from spacy_qgen.research.benchmark.baseline import Baseline
+from spacy_qgen.research.evaluation.estimates import mean
 
 from .squad import documents_of, parser, read_paragraphs
 

@@ -8,7 +8,7 @@ from functools import partial
 import spacy
 
 from spacy_qgen import Rejection
-from spacy_qgen.delex.guard import Guard
+from spacy_qgen.checks.guard import Guard
 from spacy_qgen.pipeline.witness import names_in
 
 from .judge import NUMBER_LABELS, Found, Judge, stands_in

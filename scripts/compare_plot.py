@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from spacy_qgen.metrics.measures import Measures, summarize
+from spacy_qgen.research.evaluation.measures import Measures, summarize
 
 from .compare_results import System
 

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from spacy_qgen.metrics.listing import number
-from spacy_qgen.metrics.measures import Measures, summarize
+from spacy_qgen.research.evaluation.measures import Measures, summarize
+from spacy_qgen.research.evaluation.tables import number
 
 from .compare_plot import plot
 from .compare_results import (

@@ -10,11 +10,11 @@ import numpy
 from scipy import stats
 
 from spacy_qgen.delex.strategies import STRATEGIES
-from spacy_qgen.generators.recipe import Recipe
-from spacy_qgen.metrics.entities import leaks
-from spacy_qgen.metrics.estimates import Estimate, mean
-from spacy_qgen.metrics.measures import Measures
-from spacy_qgen.training.pairs import Pair, read_pairs
+from spacy_qgen.models.seq2seq.recipe import Recipe
+from spacy_qgen.research.evaluation.entities import leaks
+from spacy_qgen.research.evaluation.estimates import Estimate, mean
+from spacy_qgen.research.evaluation.measures import Measures
+from spacy_qgen.research.training.pairs import Pair, read_pairs
 
 RUNS = Path("training/compare")
 UNTUNED = "untuned"

@@ -6,7 +6,7 @@ import random
 import shutil
 from pathlib import Path
 
-from spacy_qgen.training.pairs import read_pairs, write_pairs
+from spacy_qgen.research.training.pairs import read_pairs, write_pairs
 
 from .fetch_assets import sources_of
 from .prepare_corpora import prepare

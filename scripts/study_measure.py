@@ -15,13 +15,13 @@ import torch
 from spacy.language import Language
 from spacy.util import minibatch
 
-from spacy_qgen.metrics.estimates import Estimate, mean
-from spacy_qgen.metrics.measures import Item, Judges, measure
 from spacy_qgen.pipeline.component import component_of
 from spacy_qgen.pipeline.load import build
-from spacy_qgen.pipeline.predict import beams, top_beams
-from spacy_qgen.training.commonsense import TrainableCommonsense
-from spacy_qgen.training.pairs import Pair, read_pairs
+from spacy_qgen.research.evaluation.estimates import Estimate, mean
+from spacy_qgen.research.evaluation.measures import Item, Judges, measure
+from spacy_qgen.research.evaluation.predict import beams, top_beams
+from spacy_qgen.research.training.commonsense import TrainableCommonsense
+from spacy_qgen.research.training.pairs import Pair, read_pairs
 
 OUTPUTS = 3
 _BATCH = 16

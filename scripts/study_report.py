@@ -11,9 +11,9 @@ from typing import Any
 import numpy
 from spacy.util import minibatch
 
-from spacy_qgen.metrics.estimates import Estimate, mean, rate
-from spacy_qgen.metrics.listing import number
-from spacy_qgen.metrics.measures import by_pair, summarize
+from spacy_qgen.research.evaluation.estimates import Estimate, mean, rate
+from spacy_qgen.research.evaluation.measures import by_pair, summarize
+from spacy_qgen.research.evaluation.tables import number
 
 from .study_measure import OUTPUTS
 from .study_runs import ABLATED_SET, ABLATIONS, FULL, PLAIN, RUNS, SHORT, TRAINED, UNTUNED

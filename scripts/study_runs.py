@@ -5,7 +5,7 @@ from pathlib import Path
 
 from spacy.util import load_config
 
-from spacy_qgen.runtime.checkpoints import LANGUAGE_MODEL
+from spacy_qgen.models.hub import LANGUAGE_MODEL
 
 from .fetch_assets import sha256
 from .prepare_commonsense import FOLDER, TEST_SETS

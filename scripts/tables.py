@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from spacy_qgen.metrics.estimates import Estimate
-from spacy_qgen.metrics.listing import number
+from spacy_qgen.research.evaluation.estimates import Estimate
+from spacy_qgen.research.evaluation.tables import number
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

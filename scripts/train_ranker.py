@@ -14,9 +14,9 @@ from scipy.special import expit
 from spacy.tokens import Doc, Span
 
 from benchmarks.squad import Paragraph, read_paragraphs, token_f1
-from spacy_qgen.asking.targets.features import describe
-from spacy_qgen.asking.targets.ranker import BIAS, Ranker
-from spacy_qgen.asking.targets.words import Lexicon, tag_of
+from spacy_qgen.lang.en.tags import Lexicon, tag_of
+from spacy_qgen.plan.targets.features import describe
+from spacy_qgen.plan.targets.ranker import BIAS, Ranker
 
 from .fetch_assets import sources_of
 

@@ -9,7 +9,7 @@ from .pipeline.load import load
 from .protocols import Draft, Reading, Request, Target
 
 if TYPE_CHECKING:
-    from .formats.docs import export, render
+    from .exporting.docs import export, render
     from .question import Entity, Question, Rejection, Report
 
 __all__ = [
@@ -27,7 +27,7 @@ __all__ = [
     "render",
 ]
 _LATER = {
-    **dict.fromkeys(("export", "render"), ".formats.docs"),
+    **dict.fromkeys(("export", "render"), ".exporting.docs"),
     **dict.fromkeys(("Entity", "Question", "Rejection", "Report"), ".question"),
 }
 

@@ -14,9 +14,9 @@ from spacy.tokens import Doc
 from .errors import QGenError
 
 if TYPE_CHECKING:
-    from .asking.answers import Answer
     from .delex.view import Delex
     from .question import Question, Report
+    from .text.locate import Answer
 
 FORMAT = 1
 _PREFIX = "spacy_qgen."
@@ -84,7 +84,7 @@ def get_answers(doc: Doc) -> tuple["Answer", ...]:
 
 
 def set_answers(doc: Doc, answers: Any) -> None:
-    from .asking.answers import locate_all
+    from .text.locate import locate_all
 
     store(doc, "qgen_answers", locate_all(doc.text, answers))
 

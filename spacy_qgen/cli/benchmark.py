@@ -37,16 +37,16 @@ def benchmark(
     """Time the whole job beside the same models in plain transformers."""
     import torch
 
-    from ..benchmark.cases import read_cases
-    from ..benchmark.report import figures_of, table_of
-    from ..benchmark.trial import BASELINE, OUR_CONTEXT, OURS, run_trial
-    from ..formats.output import open_output
-    from ..formats.sources import find_files
+    from ..corpus.order import Order
+    from ..exporting.output import open_output
+    from ..models.hub import GENERATOR
+    from ..models.process import resolve_device
     from ..pipeline.load import build_recognizer, with_preset
-    from ..runs.order import Order
-    from ..runtime.checkpoints import GENERATOR
-    from ..runtime.process import resolve_device
-    from ..training.datasets import DATASETS
+    from ..reading.sources import find_files
+    from ..research.benchmark.cases import read_cases
+    from ..research.benchmark.figures import figures_of, table_of
+    from ..research.benchmark.trial import BASELINE, OUR_CONTEXT, OURS, run_trial
+    from ..research.training.datasets import DATASETS
 
     if dataset not in (None, *DATASETS):
         raise QGenError(f"Unknown data set {dataset!r}: choose from {', '.join(DATASETS)}.")

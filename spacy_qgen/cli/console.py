@@ -11,8 +11,8 @@ import typer
 from typer.core import TyperCommand
 
 from ..errors import QGenError
-from ..formats.listing import printable
-from ..runtime.checkpoints import logger
+from ..exporting.listing import printable
+from ..models.hub import logger
 
 FAILED = 2  # the exit status when the command could not do its work at all
 

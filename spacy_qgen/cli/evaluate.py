@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ..errors import QGenError
-from ..runtime.checkpoints import LANGUAGE_MODEL, QA_MODEL
+from ..models.hub import LANGUAGE_MODEL, QA_MODEL
 from .console import say
 
 FORMAT = 1
@@ -57,16 +57,16 @@ def evaluate(
     qae_model: Annotated[str, Option(help="The seq2seq checkpoint that those models start from.")] = QA_MODEL,
 ) -> None:
     """Measure the quality and faithfulness of a pipeline's questions, or of any system's."""
-    from ..formats.output import open_output
-    from ..metrics.listing import listing
-    from ..metrics.measures import Item, measure, summarize
-    from ..metrics.memory import once_each
-    from ..metrics.perplexity import Perplexity
-    from ..runtime.process import resolve_device
-    from ..training.predictions import read_predictions, read_test_set
-    from .judges import build_judges
-    from .qae import Exams, check_answers
-    from .systems import System
+    from ..exporting.output import open_output
+    from ..models.process import resolve_device
+    from ..research.evaluation.judges import build_judges
+    from ..research.evaluation.measures import Item, measure, summarize
+    from ..research.evaluation.memory import once_each
+    from ..research.evaluation.perplexity import Perplexity
+    from ..research.evaluation.qae import Exams, check_answers
+    from ..research.evaluation.systems import System
+    from ..research.evaluation.tables import listing
+    from ..research.training.predictions import read_predictions, read_test_set
 
     files = _test_sets(paths)
     _check_options(files, pipeline, decoding or [], predictions or [], per_pair, qae)

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from ..errors import QGenError
-from ..formats.document import Result
+from ..reading.document import Result
 from .console import say
 
 
@@ -76,11 +76,11 @@ def generate(
     ] = None,
 ) -> None:
     """Generate checked questions from documents."""
-    from ..formats.exports import choose_format
-    from ..formats.sources import INPUT_FORMATS, find_files, read_documents
+    from ..corpus.order import Order
+    from ..corpus.run import choose_engine, run
+    from ..exporting.formats import choose_format
     from ..pipeline.load import with_preset
-    from ..runs.order import Order
-    from .run import choose_engine, run
+    from ..reading.sources import INPUT_FORMATS, find_files, read_documents
 
     output = None if output == Path("-") else output
     chosen = choose_format(output_format, output)

@@ -48,12 +48,12 @@ def prepare(
     seed: Annotated[int, Option(help="For the split and the sample.")] = 0,
 ) -> None:
     """Filter and split question-passage pairs, and mark their entities."""
+    from ..models.folders import replacing
     from ..pipeline.load import build_recognizer
-    from ..runtime.folders import replacing
-    from ..training.datasets import DATASETS, read_dataset
-    from ..training.pairs import read_pairs, write_pairs
-    from ..training.prepare import Preparation
-    from ..training.splits import split
+    from ..research.training.datasets import DATASETS, read_dataset
+    from ..research.training.pairs import read_pairs, write_pairs
+    from ..research.training.prepare import Preparation
+    from ..research.training.splits import split
 
     if dataset == "conceptnet":
         return _index(paths, output)
@@ -99,8 +99,8 @@ def prepare(
 
 
 def _index(paths: list[Path], output: Path) -> None:
-    from ..commonsense.conceptnet import build_index
-    from ..training.commonsense_sets import conceptnet
+    from ..research.commonsense.conceptnet import build_index
+    from ..research.training.commonsense_sets import conceptnet
 
     _check_output(output, paths, is_single=True)
     if output.suffix != ".sqlite" or output.is_dir():

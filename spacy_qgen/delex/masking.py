@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ..edits import Edit, Edited
 from ..protocols import Generator
+from ..text.edits import Edit, Edited
+from .placeholders import Mention, Table
 from .standins import StandIns
-from .table import Mention, Table
 
 
 class Masking:

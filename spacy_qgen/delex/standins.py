@@ -11,10 +11,10 @@ from itertools import count, product
 import regex
 from anyascii import anyascii
 
-from ..edits import Edit
-from .guard import MODEL_TOKEN
-from .tokens import fold
-from .words import FUNCTION_WORDS
+from ..checks.guard import MODEL_TOKEN
+from ..lang.en.words import FUNCTION_WORDS
+from ..text.edits import Edit
+from ..text.tokens import fold
 
 _NUMERIC_LABELS = frozenset({"CARDINAL", "ORDINAL", "QUANTITY", "MONEY", "PERCENT", "TIME"})
 _SYMBOL_NAMES = {

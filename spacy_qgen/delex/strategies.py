@@ -7,12 +7,12 @@ from typing import Literal
 
 import regex
 
-from ..edits import Edit, Edited
 from ..errors import QGenError
 from ..protocols import Strategy
 from ..question import Entity
-from .index import Index
-from .table import Mention, Table
+from ..text.edits import Edit, Edited
+from ..text.index import Index
+from .placeholders import Mention, Table
 
 
 @dataclass(frozen=True)

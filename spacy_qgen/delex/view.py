@@ -6,8 +6,8 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from ..edits import Edited
-from .table import Mention, Table
+from ..text.edits import Edited
+from .placeholders import Mention, Table
 
 
 class Delex:

@@ -10,17 +10,17 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 
-from ..asking.job import Job
-from ..asking.loop import ask
-from ..asking.passages import entities_of
-from ..asking.settings import Settings
+from ..ask.job import Job
+from ..ask.loop import ask
+from ..ask.settings import Settings
+from ..delex.placeholders import Mention
 from ..delex.strategies import get_strategy, mentions_of
-from ..delex.table import Mention
 from ..errors import QGenError
 from ..extensions import get_answers, set_questions, set_report, store, stored
 from ..limits import check_length
 from ..protocols import Scorer
-from .order import check_order
+from ..text.passages import entities_of
+from .positions import check_order
 from .saving import load_parts, save_parts
 
 _MAX_BATCH = 32  # spaCy's own batch sizes would hold back the first result for minutes

@@ -6,7 +6,7 @@ from spacy.tokens import Doc
 
 from ..extensions import store
 from ..protocols import Strategy
-from .order import check_order
+from .positions import check_order
 
 
 @Language.factory(
@@ -25,8 +25,8 @@ class Delexicalizer(Pipe):
         self._strategy = strategy
 
     def __call__(self, doc: Doc) -> Doc:
-        from ..asking.passages import entities_of
         from ..delex.strategies import mentions_of
+        from ..text.passages import entities_of
 
         check_order(self._nlp)
         strategy = self._strategy or self._follow_generator()

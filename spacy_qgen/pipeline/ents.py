@@ -9,11 +9,11 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.util import filter_spans
 
-from ..runtime.checkpoints import NER
+from ..models.hub import NER
 from .saving import load_parts, save_parts
 
 if TYPE_CHECKING:
-    from ..asking.names import NameFinder
+    from ..models.ner import NameFinder
 
 
 @Language.factory(
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
 )
 def make_ents(nlp: Language, name: str, model: str, device: str) -> "EntityFinder":
-    from ..asking.names import NameFinder
-    from ..runtime.process import check_device
+    from ..models.ner import NameFinder
+    from ..models.process import check_device
 
     check_device(device)
     return EntityFinder(name, NameFinder(model), device)
@@ -36,7 +36,7 @@ class EntityFinder(Pipe):
         self._device = device
 
     def __call__(self, doc: Doc) -> Doc:
-        from ..asking.amounts import find_amounts
+        from ..lang.en.amounts import find_amounts
 
         text = doc.text
         found = (*self._names.find(text, self._device), *find_amounts(text))

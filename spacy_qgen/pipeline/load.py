@@ -7,8 +7,8 @@ import spacy
 from spacy.language import Language
 
 from ..errors import QGenError, first_line
-from ..runtime.checkpoints import NER, PRESETS, logger
-from .order import factory_of
+from ..models.hub import NER, PRESETS, logger
+from .positions import factory_of
 
 SPACY_MODEL = "en_core_web_sm"
 _LONG_TEXTS = {"nlp": {"after_creation": {"@callbacks": "spacy-qgen.LongTexts.v1"}}}

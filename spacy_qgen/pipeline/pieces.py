@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 from spacy.util import registry
 
 from ..limits import check_length
-from .order import ORDER, factory_of
+from .positions import ORDER, factory_of
 
 PIECE_TOKENS = 2000
 _STOPS = (".", "!", "?")

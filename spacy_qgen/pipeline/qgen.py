@@ -7,8 +7,8 @@ from spacy.pipeline import Pipe
 
 from ..errors import QGenError
 from ..limits import check_count
+from ..models.hub import GENERATOR
 from ..protocols import DraftRanker, Generator, Reader, Scorer, TargetRanker
-from ..runtime.checkpoints import GENERATOR
 from .registry import make_seq2seq
 from .witness import names_in
 
@@ -51,12 +51,12 @@ def make_qgen(
     scorer: Scorer | None = None,
     min_score: float = 0.0,
 ) -> Pipe:
-    from ..asking.kinds.table import check_kinds
-    from ..asking.settings import Settings
-    from ..runtime.process import check_device
-    from ..training.learner import Learner
+    from ..ask.settings import Settings
+    from ..kinds.catalog import check_kinds
+    from ..models.process import check_device
+    from ..research.training.learner import Learner
+    from ..research.training.trainable import TrainableQuestionGenerator
     from .component import QuestionGenerator
-    from .trainable import TrainableQuestionGenerator
 
     check_count("n", n)
     check_count("per_answer", per_answer)

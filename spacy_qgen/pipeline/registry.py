@@ -10,9 +10,9 @@ from spacy.training import Example
 from spacy.util import registry
 from thinc.api import Model
 
-from ..commonsense.design import Design
+from ..models.hub import GENERATOR, LANGUAGE_MODEL, READER
 from ..protocols import DraftRanker, Generator, Reader, Strategy, TargetRanker
-from ..runtime.checkpoints import GENERATOR, LANGUAGE_MODEL, READER
+from ..research.commonsense.design import Design
 
 
 @registry.misc("spacy-qgen.Seq2Seq.v1")
@@ -23,8 +23,8 @@ def make_seq2seq(
     rare_words: list[str] | None = None,
     language: str | None = "en",
 ) -> Generator:
-    from ..generators.ct2 import CTranslate2Engine
-    from ..generators.seq2seq import Seq2Seq
+    from ..models.seq2seq.ct2 import CTranslate2Engine
+    from ..models.seq2seq.generator import Seq2Seq
 
     generator = Seq2Seq(CTranslate2Engine(name), template, strategy, rare_words or (), language)
     generator.follow_recipe(Path(name).expanduser())
@@ -39,8 +39,8 @@ def make_thinc_seq2seq(
     rare_words: list[str] | None = None,
     language: str | None = "en",
 ) -> Generator:
-    from ..generators.seq2seq import Seq2Seq
-    from ..generators.wrapped import ThincEngine
+    from ..models.seq2seq.generator import Seq2Seq
+    from ..models.seq2seq.wrapped import ThincEngine
 
     generator = Seq2Seq(ThincEngine(model), template, strategy, rare_words or (), language)
     generator.follow_recipe(Path(generator.name).expanduser())
@@ -57,13 +57,13 @@ def make_trainable_seq2seq(
     device: str = "auto",
     seed: int = 0,
 ) -> Generator:
-    from ..training.seq2seq import TrainableSeq2Seq
+    from ..research.training.seq2seq import TrainableSeq2Seq
 
     return TrainableSeq2Seq(model, strategy, takes_answer, template, language, device, seed)
 
 
 def make_commonsense(**settings: Any) -> Generator:
-    from ..training.commonsense import TrainableCommonsense
+    from ..research.training.commonsense import TrainableCommonsense
 
     return TrainableCommonsense(Design(**settings))
 
@@ -75,42 +75,42 @@ registry.misc.register("spacy-qgen.Commonsense.v1", func=make_commonsense)
 
 @registry.architectures("spacy-qgen.Seq2SeqModel.v1")
 def make_seq2seq_model(name: str = GENERATOR) -> Model[Any, Any]:
-    from ..generators.wrapped import build_model
+    from ..models.seq2seq.wrapped import build_model
 
     return build_model(name)
 
 
 @registry.architectures("spacy-qgen.Seq2SeqLoss.v1")
 def make_seq2seq_loss(name: str = GENERATOR) -> Model[Any, Any]:
-    from ..generators.loss import build_loss_model
+    from ..models.seq2seq.loss import build_loss_model
 
     return build_loss_model(name)
 
 
 @registry.misc("spacy-qgen.ExtractiveReader.v1")
 def make_reader(name: str = READER, int8: bool = True) -> Reader:
-    from ..asking.reader import ExtractiveReader
+    from ..models.reader import ExtractiveReader
 
     return ExtractiveReader(name, int8)
 
 
 @registry.misc("spacy-qgen.TargetRanker.v1")
 def make_target_ranker() -> TargetRanker:
-    from ..asking.targets.ranker import rank_targets
+    from ..plan.targets.ranker import rank_targets
 
     return rank_targets
 
 
 @registry.misc("spacy-qgen.DraftRanker.v1")
 def make_draft_ranker() -> DraftRanker:
-    from ..asking.drafts import rank_drafts
+    from ..writers.ranking import rank_drafts
 
     return rank_drafts
 
 
 @registry.misc("spacy-qgen.PerplexityRanker.v1")
 def make_perplexity_ranker(name: str = LANGUAGE_MODEL, device: str = "auto") -> DraftRanker:
-    from ..metrics.perplexity import Perplexity
+    from ..research.evaluation.perplexity import Perplexity
 
     return Perplexity(name, device).rank
 
@@ -126,20 +126,20 @@ def make_strategy(name: str) -> Strategy:
 def make_corpus(
     path: Path, answers: bool = False, limit: int = 0, free_answers: bool = False, fraction: float = 1.0
 ) -> Callable[[Language], Iterable[Example]]:
-    from ..training.corpus import Corpus
+    from ..research.training.corpus import Corpus
 
     return Corpus(Path(path), answers, limit, free_answers, fraction)
 
 
 @registry.loggers("spacy-qgen.Resume.v1")
 def make_resume(logger: Callable[..., Any]) -> Callable[..., Any]:
-    from . import trainable
+    from ..research.training import trainable
 
     return trainable.make_resume(logger)
 
 
 @registry.scorers("spacy-qgen.Scorer.v1")
 def make_scorer() -> Callable[..., dict[str, Any]]:
-    from .scorer import score_questions
+    from ..research.evaluation.scorer import score_questions
 
     return score_questions

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 
 from ..errors import QGenError
 from ..extensions import get_delex, get_questions, get_report, set_questions, set_report, store, stored
-from .order import check_order
+from .positions import check_order
 from .witness import names_in
 
 
@@ -23,7 +23,7 @@ class Relexicalizer(Pipe):
         self._nlp = nlp
 
     def __call__(self, doc: Doc) -> Doc:
-        from ..asking.foreign import check_drafts
+        from ..checks.drafts import check_drafts
         from ..question import Question, Rejection, Report
 
         check_order(self._nlp)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ..errors import QGenError
+from ..models.folders import replacing
 from ..protocols import Saveable
-from ..runtime.folders import replacing
 
 FORMAT = 1
 _MANIFEST = "manifest.json"

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from spacy.language import Language
 from spacy.tokens import Span
 
-from .order import factory_of
+from .positions import factory_of
 
 _WITNESSES = ("ner", "entity_ruler")
 _RECOGNIZERS = (*_WITNESSES, "qgen_ents")

@@ -5,10 +5,10 @@ import pytest
 from support import TEXT, qgen, recognizer
 
 from spacy_qgen import Question, Request
-from spacy_qgen.benchmark import baseline
-from spacy_qgen.benchmark.cases import read_cases
-from spacy_qgen.benchmark.report import figures_of, table_of
-from spacy_qgen.benchmark.trial import Trial
+from spacy_qgen.research.benchmark import baseline
+from spacy_qgen.research.benchmark.cases import read_cases
+from spacy_qgen.research.benchmark.figures import figures_of, table_of
+from spacy_qgen.research.benchmark.trial import Trial
 
 
 @pytest.fixture
@@ -46,7 +46,9 @@ def test_speed_counts_only_kept_questions_and_quality_stands_beside_it(squad):
 
 @pytest.mark.models
 def test_the_command_runs_the_baseline_beside_the_product(squad, tmp_path, monkeypatch):
-    monkeypatch.setattr("spacy_qgen.benchmark.trial._apart", lambda function, *given: function(*given))
+    monkeypatch.setattr(
+        "spacy_qgen.research.benchmark.trial._apart", lambda function, *given: function(*given)
+    )
     out = tmp_path / "figures.json"
     result = qgen("benchmark", squad, "--dataset", "squad", "--preset", "fast", "--baselines", 1, "-o", out)
     ours, theirs = json.loads(out.read_bytes())["systems"]

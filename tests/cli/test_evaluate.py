@@ -7,9 +7,9 @@ from pytest import approx
 from spacy.training import Example
 from support import annotator, generator_of, pipeline, qgen, recognizer, scripted, write_jsonl
 
-from spacy_qgen.pipeline.predict import Beam, beams, multi_generation, top_beams
-from spacy_qgen.training.corpus import Corpus
-from spacy_qgen.training.pairs import Pair
+from spacy_qgen.research.evaluation.predict import Beam, beams, multi_generation, top_beams
+from spacy_qgen.research.training.corpus import Corpus
+from spacy_qgen.research.training.pairs import Pair
 
 ROWS = [
     {"id": 1, "text": "Mara Quill built the dam.", "question": "Who built the dam?"},
@@ -22,7 +22,7 @@ DRAFTS = ["What sank near Oslo?", "Why did the aster sink?", "What sank at last?
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("spacy_qgen.cli.judges.build_recognizer", recognizer)
+    monkeypatch.setattr("spacy_qgen.research.evaluation.judges.build_recognizer", recognizer)
     write_jsonl("test.jsonl", ROWS)
 
 

@@ -15,7 +15,7 @@ from spacy.cli import app
 from support import TEXT, assert_offsets, pipeline
 from typer.testing import CliRunner
 
-import spacy_qgen.cli.run
+import spacy_qgen.corpus.run
 from spacy_qgen import Question
 
 DEMO = Path(__file__).parents[2] / "assets/lighthouse.md"
@@ -147,9 +147,9 @@ def test_a_pipeline_without_qgen_gets_one(generate):
 
 
 def test_the_bar_counts_questions_on_stderr(generate, monkeypatch):
-    always = functools.partial(spacy_qgen.cli.run.tqdm, mininterval=0)
+    always = functools.partial(spacy_qgen.corpus.run.tqdm, mininterval=0)
     monkeypatch.setattr(
-        spacy_qgen.cli.run, "tqdm", lambda **options: always(**{**options, "disable": False, "delay": 0})
+        spacy_qgen.corpus.run, "tqdm", lambda **options: always(**{**options, "disable": False, "delay": 0})
     )
     result = generate("a.txt", "--format", "jsonl")
     assert "2/2" in result.stderr and "tokens read" in result.stderr and len(rows(result)) == 1

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support import make_scripted
 
 from spacy_qgen.delex.masking import Masking
-from spacy_qgen.delex.table import Mention
+from spacy_qgen.delex.placeholders import Mention
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_qgen import Entity
+from spacy_qgen.delex.placeholders import Table
 from spacy_qgen.delex.strategies import STRATEGIES, delexicalize_pair, mentions_of
-from spacy_qgen.delex.table import Table
-from spacy_qgen.edits import Edited
+from spacy_qgen.text.edits import Edited
 
 # The table's passage, cut down to the clauses that hold its entities.
 FRAME = "{} way ... buy $ {} in bonds in {}, ... for $ {} in {}, ... add that $ {} to your {} income"

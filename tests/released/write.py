@@ -18,12 +18,12 @@ import transformers
 import typer
 from spacy.cli.train import train
 from spacy.tokens import DocBin
+from spacy_qgen.runs.journal import Journal
 from support import ROOT, TEXT, annotator, ask, qgen, scripted, write_jsonl
 from tiny import save_base
 
 import spacy_qgen
 from spacy_qgen.cli import qgen_cli
-from spacy_qgen.runs.journal import Journal
 
 DAM, FERRY = "Mara Quill built the dam in 1931.", "The old ferry sank near Port Alder."
 PAIRS = [

@@ -10,8 +10,8 @@ from scripts.compare_plot import plot
 from scripts.compare_report import report
 from scripts.compare_results import POOLED, RUNS, Contrast, has_wrong, read_results
 from spacy_qgen.delex.strategies import STRATEGIES
-from spacy_qgen.generators.recipe import Recipe
-from spacy_qgen.training.pairs import Pair, write_pairs
+from spacy_qgen.models.seq2seq.recipe import Recipe
+from spacy_qgen.research.training.pairs import Pair, write_pairs
 
 
 @pytest.fixture(autouse=True)

@@ -11,7 +11,7 @@ from support import ROOT
 from weasel.util import load_project_config
 
 from scripts import fetch_assets
-from spacy_qgen.training.datasets import DATASETS
+from spacy_qgen.research.training.datasets import DATASETS
 
 
 def digest(text):

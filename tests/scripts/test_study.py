@@ -9,8 +9,8 @@ from support import ROOT
 from scripts.prepare_commonsense import TEST_SETS
 from scripts.study_report import report
 from scripts.study_runs import TRAINED, runs_of
-from spacy_qgen.metrics.estimates import mean
-from spacy_qgen.metrics.measures import Item, Judges, measure
+from spacy_qgen.research.evaluation.estimates import mean
+from spacy_qgen.research.evaluation.measures import Item, Judges, measure
 
 CONFIG = ROOT / "configs/commonsense-cpu.cfg"
 

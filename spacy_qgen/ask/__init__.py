@@ -1,0 +1,1 @@
+"""The records of a search for questions, its state, and its loop."""

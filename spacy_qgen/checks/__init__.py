@@ -1,0 +1,1 @@
+"""The steps that an item must pass, whoever wrote it."""

@@ -1,0 +1,89 @@
+"""The guard: every name and number of a question must stand in its passage."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+
+import regex
+
+from ..delex.placeholders import PLACEHOLDER
+from ..question import Entity, Rejection
+from ..text.index import Index
+from ..text.tokens import Token, fold, tokenize
+from .facts import Fact, facts_of
+
+Witness = Callable[[str], Iterable[str]]
+
+MODEL_TOKEN = regex.compile(
+    r"</?(?:s|pad|unk|sep|hl|n|mask(?:_\d+)?|unk_\d+|extra_id_\d+)>|<\|\w+\|>|\[(?:CLS|SEP|PAD|UNK|MASK|HL)\]"
+    r"|[⁇▁\ufffd]"
+)
+# What is left of a placeholder when a model drops its number or a bracket, and tags such as <think>.
+_BROKEN_PLACEHOLDER = regex.compile(r"\[ ?(?:Name|[A-Z_]{3,})\b|\[\p{L}{3,}\]|</?\w+>")
+_SYMBOL = regex.compile(r"[\p{Sm}{}^\\]")
+
+
+class Guard:
+    """Checks questions against one passage, which starts at `offset` in its document.
+
+    `witness` is an NER model. The guard's own rules do not depend on it, since NER misses names in short
+    questions, and it is heard only on lower-case names, where they are blind.
+    """
+
+    def __init__(
+        self,
+        passage: str,
+        offset: int = 0,
+        entities: Sequence[Entity] = (),
+        rare_words: Iterable[str] = (),
+        witness: Witness = lambda question: (),
+    ) -> None:
+        self._passage = passage
+        self._offset = offset
+        self._entities = entities
+        self._witness = witness
+        self._index = Index(passage)
+        keys = [token.key for token in self._index.tokens]
+        self._rare_words = {fold(word) for word in rare_words} - set(keys)
+        # Neighbours that the passage only has with a symbol between them, as in "x < 5".
+        triples = zip(keys, keys[1:], keys[2:], strict=False)
+        self._gaps = {(a, b) for a, symbol, b in triples if _SYMBOL.match(symbol)} - set(pairwise(keys))
+
+    def check(self, question: str, near: int = 0) -> tuple[Entity, ...] | Rejection:
+        """Where the question's names and numbers stand, closest to `near`, or why it is rejected."""
+        tokens = tokenize(question)
+        if rejection := self._debris(question, tokens):
+            return rejection
+        entities = []
+        for fact in facts_of(tokens, self._index):
+            places = self._index.find(fact.tokens)
+            place = min(places, key=lambda place: abs(self._offset + place[0] - near), default=None)
+            if place is None:
+                words = question[fact.tokens[0].start : fact.tokens[-1].end]
+                return Rejection(question, f"unfaithful_{fact.kind}", f"the passage lacks {words!r}")
+            entities.append(self._entity(fact, *place))
+        for name in self._witness(question):
+            if name.islower() and not self._index.holds(name):
+                return Rejection(question, "unfaithful_name", f"the passage lacks {name!r}")
+        return tuple(dict.fromkeys(entities))
+
+    def _debris(self, question: str, tokens: Sequence[Token]) -> Rejection | None:
+        """What a model leaves behind that is neither a name nor a number."""
+        if token := MODEL_TOKEN.search(question):
+            return Rejection(question, "model_token", token[0])
+        for pattern in (PLACEHOLDER, _BROKEN_PLACEHOLDER):
+            for placeholder in pattern.finditer(question):
+                if placeholder[0] not in self._passage:
+                    return Rejection(question, "placeholder", placeholder[0])
+        for word in tokens:
+            if word.key in self._rare_words:
+                return Rejection(question, "rare_word", word.text)
+        for a, b in pairwise(tokens):
+            if (a.key, b.key) in self._gaps and "mark" not in (a.kind, b.kind):
+                return Rejection(question, "dropped_symbol", f"between {a.text!r} and {b.text!r}")
+        return None
+
+    def _entity(self, fact: Fact, start: int, end: int) -> Entity:
+        text = self._passage[start:end]
+        start, end = start + self._offset, end + self._offset
+        labels = (entity.label for entity in self._entities if entity.start < end and start < entity.end)
+        return Entity(text, next(labels, fact.kind.upper()), start, end)

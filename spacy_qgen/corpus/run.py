@@ -1,0 +1,133 @@
+"""A run of `qgen generate`: its engine, its progress bar, and the journal that lets it resume."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from tqdm import tqdm
+
+from ..errors import QGenError
+from ..exporting.formats import Format
+from ..models.hub import logger
+from ..pipeline.component import component_of
+from ..pipeline.load import describe
+from ..reading.document import Document, Result
+from ..reading.spool import Spool
+from .journal import Journal, open_journal, other_journals
+from .on_ray import check_installed, run_on_ray
+from .order import Order
+from .worker import BATCH_SIZE, Worker, batches
+
+_BAR_DELAY = 3  # seconds: short work needs no bar
+Watch = Callable[[Iterable[Result]], Iterator[Result]]
+
+
+@dataclass(frozen=True)
+class Engine:
+    """How the work is done, which may change when a run resumes."""
+
+    is_ray: bool
+    address: str | None
+    workers: int | None
+    batch_size: int
+
+
+def choose_engine(name: str, address: str | None, workers: int | None, batch_size: int | None) -> Engine:
+    if name not in ("local", "ray"):
+        raise QGenError(f"Unknown engine {name!r}: choose from local, ray.")
+    if name == "ray":
+        check_installed()
+    elif address or workers:
+        raise QGenError("--ray-address and --workers go with --engine ray.")
+    return Engine(name == "ray", address, workers, batch_size or BATCH_SIZE)
+
+
+def run(
+    order: Order,
+    documents: Spool[Document],
+    engine: Engine,
+    chosen: Format,
+    output: Path | None,
+    watch: Watch,
+) -> None:
+    """Write a result for each document, in order, through `watch`."""
+    worker = Worker(order)  # for Ray too: it checks the settings here, and loads no model until it is called
+    if output is None or (output.exists() and not (output.is_file() or chosen.files)):
+        with closing(_work(order, worker, documents, 0, engine)) as work:
+            chosen.save(watch(result for _, results in work for result in results), output)
+        return
+    digest = order.digest(documents)
+    with open_journal(output, digest) as journal:
+        _announce(journal, output, len(documents))
+        try:
+            with closing(_work(order, worker, documents, journal.done, engine)) as work:
+                for batch, results in work:
+                    journal.add(batch, results)
+            chosen.save(watch(journal.results(documents)), output, digest)
+        except KeyboardInterrupt:
+            logger.warning(f"Stopped.{_way_on(journal, len(documents))}")
+            raise
+        except (OSError, QGenError) as error:
+            cause = (
+                f"{error.strerror}."
+                if isinstance(error, OSError) and error.strerror and not error.filename
+                else error
+            )
+            raise QGenError(f"{cause}{_way_on(journal, len(documents))}") from error
+
+
+def _announce(journal: Journal, output: Path, total: int) -> None:
+    if journal.done:
+        logger.warning(f"Resuming: {journal.done:,} of {total:,} documents are done.")
+    elif others := other_journals(output, journal.path):
+        logger.warning(
+            f"Starting anew, since the unfinished run to {output} had other settings or input. "
+            f"Its own command can still finish it, or delete {others[0]}"
+        )
+
+
+def _way_on(journal: Journal, total: int) -> str:
+    kept = f" {journal.done:,} of {total:,} documents are done, and the same command goes on from there."
+    return kept if journal.done else ""
+
+
+def _work(
+    order: Order, worker: Worker, documents: Spool[Document], done: int, engine: Engine
+) -> Generator[tuple[list[Document], list[Result]], None, None]:
+    """The batches after the first `done` documents, with their results."""
+    if done == len(documents):
+        return
+    settings = component_of(worker.nlp).settings
+    per_answer, n = settings.per_answer, settings.n
+    del settings  # it holds the models, which the worker must be free to drop
+    tokens = 0
+
+    def requested(some: Iterable[Document]) -> int:
+        return sum(len(each.answers) * per_answer or n for each in some if not each.error)
+
+    def on_tokens(count: int) -> None:
+        nonlocal tokens
+        tokens += count
+        bar.set_postfix_str(f"{tokens:,} tokens read", refresh=False)
+        bar.update(0)
+
+    total, initial = requested(documents), requested(islice(documents, done))
+    left = batches(islice(documents, done, None), engine.batch_size)
+    with tqdm(
+        total=total, initial=initial, unit="question", delay=_BAR_DELAY, disable=None, leave=False, miniters=0
+    ) as bar:
+        work = (
+            run_on_ray(order, left, engine.address, engine.workers)
+            if engine.is_ray
+            else ((batch, worker(batch, bar.update, on_tokens)) for batch in left)
+        )
+        with closing(work):
+            for place, (batch, results) in enumerate(work):
+                # Held back until the models have worked, so that a failure to get one is the only line.
+                if not place and not order.pipeline:
+                    logger.warning(describe(worker.nlp))
+                bar.update(requested(batch) if engine.is_ray else 0)
+                bar.clear()  # the results may be printed on the bar's terminal
+                yield batch, results

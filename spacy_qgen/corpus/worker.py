@@ -1,0 +1,101 @@
+"""From a batch of documents to their results, the same on any engine."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from spacy.language import Language
+
+from ..errors import QGenError, first_line
+from ..pipeline.component import component_of
+from ..pipeline.pieces import pipe_in_pieces, tokenized
+from ..question import Report
+from ..reading.clean import CleanText
+from ..reading.document import Document, Result
+from .order import Order
+
+Counter = Callable[[int], object]
+BATCH_SIZE = 32
+_BATCH_CHARS = 200_000
+_MAX_STRINGS = 500_000  # about 150 MB
+PLAIN_DOCUMENT = Document("A plain sentence", "The lighthouse of Alexandria was finished in 280 BC.")
+
+
+def batches(documents: Iterable[Document], size: int, chars: int = _BATCH_CHARS) -> Iterator[list[Document]]:
+    """In order. A batch ends early once it has `chars` of text."""
+    batch: list[Document] = []
+    length = 0
+    for document in documents:
+        batch.append(document)
+        length += len(document.text)
+        if len(batch) == size or length >= chars:
+            yield batch
+            batch, length = [], 0
+    if batch:
+        yield batch
+
+
+class Worker:
+    def __init__(self, order: Order) -> None:
+        self._order = order
+        self.nlp = order.load()
+        self._known = len(self.nlp.vocab.strings)
+
+    def __call__(
+        self,
+        documents: Sequence[Document],
+        on_questions: Counter | None = None,
+        on_tokens: Counter | None = None,
+    ) -> list[Result]:
+        # spaCy keeps every word that it has seen, and not every component works in a memory zone.
+        if len(self.nlp.vocab.strings) - self._known > _MAX_STRINGS:
+            self.nlp = self._order.load()
+        try:
+            return results_of(self.nlp, documents, self._order.is_for_people, on_questions, on_tokens)
+        except (QGenError, OSError):
+            raise
+        except Exception:
+            # A document that breaks the pipeline would otherwise stop the run there, each time it resumes.
+            results = list(map(self._alone, documents))
+            if all(result.error for result in results) and (error := self._alone(PLAIN_DOCUMENT).error):
+                raise QGenError(f"The fault is not in the input. {error}") from None
+            return results
+
+    def _alone(self, document: Document) -> Result:
+        try:
+            return results_of(self.nlp, [document], self._order.is_for_people)[0]
+        except (QGenError, OSError):
+            raise
+        except Exception as error:
+            if isinstance(error, MemoryError) or "out of memory" in str(error):
+                raise QGenError(f"{document.id}: there is not enough memory for it.") from error
+            return _failed(document, f"{document.id}: the pipeline failed on it: {first_line(error)}")
+
+
+def results_of(
+    nlp: Language,
+    documents: Sequence[Document],
+    is_for_people: bool = False,
+    on_questions: Counter | None = None,
+    on_tokens: Counter | None = None,
+) -> list[Result]:
+    cleans = [CleanText(document) for document in documents if not document.error]
+    docs = [tokenized(nlp, clean.text) for clean in cleans]
+    for doc, clean in zip(docs, cleans, strict=True):
+        doc._.qgen_answers = list(clean.answers())
+    config = {component_of(nlp).name: {"on_questions": on_questions}}
+    piped = pipe_in_pieces(nlp, docs, on_tokens, component_cfg=config, batch_size=max(len(docs), 1))
+    done = iter(list(zip(piped, cleans, strict=True)))
+    results = []
+    for document in documents:
+        if document.error:
+            results.append(_failed(document, document.error))
+            continue
+        doc, clean = next(done)
+        questions, text = list(map(clean.with_page, doc._.questions)), clean.text
+        if not is_for_people:
+            questions, text = list(map(clean.in_source, questions)), document.text
+        results.append(Result(document.id, questions, doc._.qgen_report, None, text, document.is_extracted))
+    return results
+
+
+def _failed(document: Document, error: str) -> Result:
+    return Result(document.id, [], Report(0, 0, "The document could not be read."), error)

@@ -1,0 +1,1 @@
+"""Questions in, files out."""

@@ -1,0 +1,41 @@
+"""GIFT output, which is Moodle's text format."""
+
+from collections.abc import Iterable
+from html import escape
+from typing import TextIO
+
+import regex
+
+from ..reading.document import Result
+from .moodle import without_wildcards
+from .quiz import Item, items_of
+
+
+def write_gift(results: Iterable[Result], out: TextIO) -> None:
+    for item in items_of(results):
+        lines = [*_answers(item), *([f"####{_html(item.feedback)}"] if item.feedback else [])]
+        body = "".join(f"\t{line}\n" for line in lines)
+        out.write(f"::{item.name}::[html]{_html(item.stem)}{{\n{body}}}\n\n")
+
+
+def _answers(item: Item) -> list[str]:
+    if item.form == "true_false":
+        return [item.answer.upper()]
+    if item.form == "choice":
+        return [("=" if right else "~") + _guarded(_html(text), "html") for text, right in item.options]
+    # "->" has no escape and would make a matching question, so a wildcard goes between its two marks.
+    typed = (without_wildcards(text).replace("->", "-*>") for text, _ in item.options)
+    return ["=" + _guarded(_escaped(text), "plain") for text in typed]
+
+
+def _guarded(answer: str, markup: str) -> str:
+    """At an answer's start, "%50%" is a weight and "[html]" a format, unless a format comes first."""
+    return f"[{markup}]{answer}" if answer.startswith(("%", "[")) else answer
+
+
+def _html(text: str) -> str:
+    return _escaped(escape(text, quote=False))
+
+
+def _escaped(text: str) -> str:
+    return regex.sub(r"[\\#=~{}:]", r"\\\g<0>", text)

@@ -1,0 +1,139 @@
+"""One self-contained HTML page: the questions beside their text. It has no script."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from html import escape
+from importlib.resources import files
+from itertools import pairwise
+from typing import TextIO
+
+from ..reading.document import Result
+from ..text.blocks import MARKER, find_blocks
+from .listing import printable, title_of
+from .quiz import Item, by_document
+
+Spans = Mapping[int, tuple[int, int]]  # by the question's number
+_TAGS = {"heading": ("<h3>", "</h3>"), "item": ('<p class="item">', "</p>"), "prose": ("<p>", "</p>")}
+_KINDS = {"choice": "Choose one", "true_false": "True or false?", "cloze": "Fill in the blank"}
+_PAGE = """<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>
+{style}
+</style>
+</head>
+<body>
+<header><h1>{title}</h1>
+<label><input type="checkbox" id="highlight" checked> Highlight answers</label></header>
+{sections}
+<section class="key"><h2>Answer key</h2><ol>{key}</ol></section>
+</body>
+</html>
+"""
+
+
+class Page(str):
+    """HTML that a notebook shows inline."""
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the notebook's styles and MathJax out. With no base, a link would load the notebook.
+        framed = escape(self.replace("<head>", '<head><base href="about:srcdoc">', 1))
+        return (
+            f'<iframe title="Questions" style="width:100%;height:36rem;border:0" srcdoc="{framed}"></iframe>'
+        )
+
+
+def write_page(results: Iterable[Result], out: TextIO) -> None:
+    out.write(page_of(results))
+
+
+def page_of(results: Iterable[Result]) -> Page:
+    documents = list(by_document(results))
+    items = [item for _, own in documents for item in own]
+    style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
+    # A rule each, since evidence can overlap and cross paragraphs, and so is no one element.
+    style += "".join(f"body:has(#e{i.number}:target) .e{i.number}{{background:var(--found)}}" for i in items)
+    return Page(
+        _PAGE.format(
+            title=escape(title_of([result for result, _ in documents])),
+            style=style,
+            sections="\n".join(_section(result, own, len(documents) > 1) for result, own in documents),
+            key="".join(f'<li value="{item.number}">{_answer(item)}</li>' for item in items),
+        )
+    )
+
+
+def _section(result: Result, items: Sequence[Item], is_one_of_several: bool) -> str:
+    heading = f"<h2>{escape(printable(result.id))}</h2>" * is_one_of_several
+    reason = result.report.reason
+    note = f'<p class="note">{escape(printable(reason))}</p>' if reason else ""
+    questions = "\n".join(map(_question, items))
+    text = "\n".join(_blocks(result.text, items))
+    return (
+        f'<section class="document">{heading}\n<article dir="auto">\n{text}\n</article>\n'
+        f'<div class="questions"><ol>\n{questions}\n</ol>{note}</div></section>'
+    )
+
+
+def _question(item: Item) -> str:
+    kind = _KINDS.get(item.question.kind)
+    page = item.question.meta.get("page")
+    options = "".join(f"<li>{escape(text)}</li>" for text, _ in item.options)
+    parts = [
+        f'<span class="kind">{kind}</span>' if kind else "",
+        f'<p class="stem">{escape(item.stem)}</p>',
+        f'<ol type="a">{options}</ol>' if item.form == "choice" else "",
+        f'<a href="#e{item.number}">Evidence{escape(f", page {page}") if page else ""}</a>',
+        f"<details><summary>Answer</summary>{_answer(item)}</details>" if item.answer else "",
+    ]
+    return f'<li id="q{item.number}" class="{item.form}" value="{item.number}">{"".join(parts)}</li>'
+
+
+def _answer(item: Item) -> str:
+    rights = [is_right for _, is_right in item.options]
+    letter = f"{chr(ord('a') + rights.index(True))}. " if item.form == "choice" and any(rights) else ""
+    return letter + escape(item.answer)
+
+
+def _blocks(text: str, items: Sequence[Item]) -> Iterator[str]:
+    evidence = {item.number: item.evidence for item in items}
+    answers = {
+        item.number: (item.question.answer_start, item.question.answer_end)
+        for item in items
+        if item.question.answer_start is not None and item.question.answer_end is not None
+    }
+    unlinked = set(evidence)
+    for block in find_blocks(text):
+        marker = MARKER.match(text, block.start, block.end)
+        start = marker.end() if marker and not marker[0][0].isdigit() else block.start
+        parts = []
+        for left, right, numbers in _cut(start, block.end, evidence):
+            html = "".join(_marked(text, *piece, answers) for piece in _cut(left, right, answers))
+            for number in numbers:
+                anchor = f' id="e{number}"' if number in unlinked else ""
+                html = f'<span class="e{number}"{anchor}>{html}</span>'
+            unlinked.difference_update(numbers)
+            parts.append(html)
+        yield "".join(parts).join(_TAGS[block.kind])
+
+
+def _marked(text: str, start: int, end: int, numbers: list[int], answers: Spans) -> str:
+    html = escape(text[start:end])
+    # The numbers are drawn by the style sheet, so that copied text is the document's alone.
+    links = "".join(
+        f'<a class="back" href="#q{n}" data-n="{n}" aria-label="Question {n}"></a>'
+        for n in numbers
+        if answers[n][1] == end
+    )
+    return f"<mark>{html}</mark>{links}" if numbers else html
+
+
+def _cut(start: int, end: int, spans: Spans) -> Iterator[tuple[int, int, list[int]]]:
+    """The pieces between the spans' edges, each with the spans that cover it."""
+    near = {number: span for number, span in spans.items() if span[0] < end and start < span[1]}
+    edges = sorted({start, end, *(edge for span in near.values() for edge in span if start < edge < end)})
+    for left, right in pairwise(edges):
+        yield left, right, [number for number, span in near.items() if span[0] <= left and right <= span[1]]

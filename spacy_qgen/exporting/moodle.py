@@ -1,0 +1,52 @@
+"""Moodle XML output."""
+
+from collections.abc import Iterable, Iterator
+from html import escape
+from typing import TextIO
+from xml.etree.ElementTree import Element
+
+from ..reading.document import Result
+from .elements import document, element
+from .quiz import Item, items_of
+
+_TYPES = {"choice": "multichoice", "true_false": "truefalse", "typed": "shortanswer", "essay": "essay"}
+_SETTINGS = {
+    "choice": {"single": "true", "shuffleanswers": "true", "answernumbering": "abc"},
+    "true_false": {},
+    "typed": {"usecase": "0"},
+    "essay": {"responseformat": "editor"},
+}
+
+
+def write_moodle(results: Iterable[Result], out: TextIO) -> None:
+    out.write(document(element("quiz", *map(_question, items_of(results)))))
+
+
+def without_wildcards(answer: str) -> str:
+    """In a typed answer, Moodle takes a bare star for any text."""
+    return answer.replace("*", r"\*")
+
+
+def _question(item: Item) -> Element:
+    return element(
+        "question",
+        element("name", element("text", item.name)),
+        _html("questiontext", item.stem),
+        _html("generalfeedback", item.feedback),
+        *(element(name, value) for name, value in _SETTINGS[item.form].items()),
+        *_answers(item),
+        type=_TYPES[item.form],
+    )
+
+
+def _answers(item: Item) -> Iterator[Element]:
+    for text, is_right in item.options:
+        fraction = "100" if is_right else "0"
+        if item.form == "choice":
+            yield _html("answer", text, fraction=fraction)
+        else:
+            yield element("answer", element("text", without_wildcards(text)), fraction=fraction)
+
+
+def _html(tag: str, text: str, **attributes: str) -> Element:
+    return element(tag, element("text", escape(text, quote=False)), format="html", **attributes)

@@ -1,0 +1,105 @@
+"""Questions as the quiz formats need them: numbered, on one line, and with their evidence."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+import regex
+from spacy.lang.en import English
+
+from ..question import Question
+from ..reading.document import Result
+from ..text.passages import sentences_of
+from .listing import printable
+
+Form = Literal["choice", "true_false", "typed", "essay"]
+_NAME_WORDS = 8
+_english = cache(English)
+
+
+@dataclass(frozen=True)
+class Item:
+    number: int  # in the whole export
+    key: str  # the document's id, and the question's number in it
+    result: Result
+    question: Question
+
+    @property
+    def stem(self) -> str:
+        return printable(self.question.text)
+
+    @property
+    def answer(self) -> str:
+        return printable(self.question.answer or "")
+
+    @property
+    def name(self) -> str:
+        """Of words alone, since each importer has its own rules for a name."""
+        return " ".join([f"{self.number:03}", *regex.findall(r"\w+", self.stem)[:_NAME_WORDS]])[:80]
+
+    @property
+    def form(self) -> Form:
+        """An inferred answer has too many wordings for a machine to mark."""
+        if self.question.kind == "true_false":
+            return "true_false"
+        if self.question.choices:
+            return "choice"
+        return "typed" if self.answer and self.question.kind != "deep" else "essay"
+
+    @property
+    def options(self) -> list[tuple[str, bool]]:
+        """What can be picked or typed, and whether it is right."""
+        if self.form == "typed":
+            forms = (self.answer, regex.sub(r"^(?:[Tt]he|[Aa]n|a) ", "", self.answer))
+            return [(text, True) for text in dict.fromkeys(forms)]
+        texts = ("true", "false") if self.form == "true_false" else map(printable, self.question.choices)
+        return [(text, text == self.answer) for text in texts]
+
+    @property
+    def context(self) -> str:
+        return self.result.text[self.question.context_start : self.question.context_end]
+
+    @property
+    def evidence(self) -> tuple[int, int]:
+        """The span of the answer's sentence or, where the answer is no span, of the whole context."""
+        question, offset = self.question, self.question.context_start
+        if question.answer_start is not None and question.answer_end is not None:
+            start, end = question.answer_start - offset, question.answer_end - offset
+            sentences = sentences_of(_english().tokenizer(self.context))
+            if own := [each for each in sentences if each.start < end and start < each.end]:
+                return offset + own[0].start, offset + own[-1].end
+        return offset, question.context_end
+
+    @property
+    def quotation(self) -> str:
+        page = self.question.meta.get("page")
+        text = printable(self.result.text[slice(*self.evidence)])
+        return f"“{text}”" + (f" (page {page})" if page else "") if text else ""
+
+    @property
+    def feedback(self) -> str:
+        """What a student is shown afterwards. A marked question shows its own key."""
+        model = (
+            f"A possible answer: {self.answer.rstrip('.')}. " if self.form == "essay" and self.answer else ""
+        )
+        return (model + self.quotation).strip()
+
+
+def by_document(results: Iterable[Result]) -> Iterator[tuple[Result, list[Item]]]:
+    """The documents that were read. Two may share an id, and their questions' keys still differ."""
+    counts: Counter[str] = Counter()
+    number = 0
+    for result in results:
+        items = []
+        for question in result.questions:
+            number += 1
+            counts[str(result.id)] += 1
+            items.append(Item(number, f"{result.id}-q{counts[str(result.id)]}", result, question))
+        if not result.error:
+            yield result, items
+
+
+def items_of(results: Iterable[Result]) -> Iterator[Item]:
+    return (item for _, items in by_document(results) for item in items)

@@ -1,1 +1,0 @@
-"""Documents in and questions out: a file for each format."""

@@ -1,1 +1,0 @@
-"""Generators: sequence-to-sequence checkpoints, run by CTranslate2 or by PyTorch inside Thinc."""

@@ -1,0 +1,1 @@
+"""What sets each kind of question apart."""

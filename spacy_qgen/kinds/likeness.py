@@ -1,0 +1,77 @@
+"""Whether a distractor looks like its key, and is still another thing."""
+
+import regex
+
+from ..lang.en.numbers import is_amount
+from ..lang.en.tags import usual_tag
+from ..lang.en.words import FUNCTION_WORDS, is_english, is_proper, stem
+from ..plan.targets.ranker import shipped
+from ..text.compare import content_words, holds, words
+
+# The generator's guesses go before a class, though nothing in the text brought them up.
+_UNSUITABLE = regex.compile(
+    r"(?i)\b(?:penis|vagin|anus|anal\b|rect(?:um|al)|testic|breast|nipple|sex|porn|rap(?:e|ist)|orgasm|semen"
+    r"|condom|dildo|vibrator|fuck|shit|piss|bitch|whore|slut|cunt|dick\b|cock\b|puss|ass\b|asshole|bastard|nig+[ae]|negro"
+    r"|fag|retard|suicid|prostitut|hitler|nazi|terroris|cocaine|heroin\b)"
+)
+
+
+def tidied(guess: str, is_name: bool) -> str:
+    """Empty if it is of no use. The generator writes names in lower case, and makes some words up."""
+    own = regex.sub(r"^(?:(?:in|on|at|to|by|from) )?(?:(?:the|an?) )?|\.$", "", guess.lower()).split()
+    is_known = all(map(is_proper if is_name else is_english, own))
+    if not is_known or _UNSUITABLE.search(guess) or any(len(word) < 3 or is_amount(word) for word in own):
+        return ""
+    return " ".join(own).title() if is_name else " ".join(own)
+
+
+def written_like(text: str, key: str) -> str:
+    """With the key's article and capital."""
+    if (
+        text[1:].islower()
+        and key.islower()
+        and len(first := text.split()[0]) > 1
+        and is_english(first.lower())
+    ):
+        text = text.lower()
+    if article := regex.match(r"(?i)(?:the|an?) ", key):
+        text = ("the " if article[0].lower() == "the " else f"{indefinite_article(text)} ") + text
+    return capitalized(text) if key[0].isupper() else text
+
+
+def indefinite_article(text: str) -> str:
+    return (
+        "an"
+        if regex.match(r"(?i)(?!uni|us[eu]|eu|one\b)[aeiou]|hour|honest|hono|8|1[18](?!\d)", text)
+        else "a"
+    )
+
+
+def capitalized(text: str) -> str:
+    """Unless its first word has a case of its own, as "pH" does."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
+
+
+def has_form_of(text: str, key: str, question: str, is_name: bool) -> bool:
+    own, keys = words(text), words(key)
+    if not own or not keys or abs(len(own) - len(keys)) > 1 or text.isupper() != key.isupper():
+        return False
+    if {"and", "or"} & set(own) or own[-1] in FUNCTION_WORDS or holds(question, text):
+        return False
+    # A word that only the key shares with the question would point to it.
+    if not content_words(key) & content_words(question) <= content_words(text):
+        return False
+    return is_name or _inflection(own[-1]) == _inflection(keys[-1])
+
+
+def _inflection(word: str) -> tuple[str, bool]:
+    is_plural = word.endswith(("s", "ae")) and not word.endswith(("ss", "us", "is", "ics", "gas"))
+    return usual_tag(word, shipped().lexicon).replace("P", "N"), is_plural
+
+
+def is_akin(first: str, second: str) -> bool:
+    """Whether one may be the other again: a part of it, its initials, or of the same root."""
+    a, b = ([stem(word)[:6] for word in words(text)] for text in (first, second))
+    initials = {"".join(word[0] for word in own) for own in (a, b) if len(own) > 1}
+    shares_more_than_its_head = bool(set(a[:-1]) & set(b) or set(b[:-1]) & set(a))
+    return set(a) <= set(b) or set(b) <= set(a) or bool(initials & {*a, *b}) or shares_more_than_its_head

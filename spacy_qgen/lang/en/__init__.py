@@ -1,0 +1,1 @@
+"""English: word lists, and the patterns of its sentences and questions."""

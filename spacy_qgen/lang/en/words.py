@@ -1,0 +1,83 @@
+"""English word lists, and rough stems."""
+
+import gzip
+import re
+from functools import cache
+from importlib.resources import files
+
+from spacy.lang.en.stop_words import STOP_WORDS
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+MULTIPLIERS = _set("dozen hundred thousand million billion trillion")
+CARDINALS = MULTIPLIERS | _set(
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
+)
+NUMBER_WORDS = CARDINALS | _set(
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
+    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth fortieth fiftieth sixtieth "
+    "seventieth eightieth ninetieth hundredth thousandth millionth half quarter thirds quarters fourths "
+    "fifths tenths twice thrice dozens hundreds thousands millions billions trillions "
+    "twenties thirties forties fifties sixties seventies eighties nineties"
+)
+MONTHS = _set("january february march april may june july august september october november december")
+# In the singular. Abbreviations need no list: a number's neighbour is a unit if it is no English word.
+UNITS = _set(
+    "millisecond second minute hour day week month year decade century millennium percent cent degree "
+    "inch foot yard mile meter metre kilometer kilometre centimeter centimetre millimeter millimetre acre "
+    "hectare gram kilogram milligram microgram kilo ounce pound ton tonne liter litre milliliter millilitre "
+    "gallon pint quart cup teaspoon tablespoon barrel watt kilowatt megawatt volt amp ampere ohm joule "
+    "calorie newton pascal kelvin hertz mole knot bit byte kilobyte megabyte gigabyte terabyte dollar euro "
+    "yen yuan rupee franc peso square cubic mph rpm psi bar min sec mil gal cal"
+)
+# A number after one of these says which, so "season two" is no fact of "two teams in season one".
+NUMBERED = _set(
+    "season episode chapter page volume verse section article figure phase stage step level grade round "
+    "room version type top spring summer autumn fall winter"
+)
+# Lower-case words that stand inside names: Bank of England, Vasco da Gama.
+PARTICLES = _set("of the de del della da di du la le van von der den bin ibn al el y upon &")
+# A dot after these does not end a sentence.
+ABBREVIATIONS = _set(
+    "mr mrs ms dr st mt ft jr sr prof gen gov sen rev lt col capt sgt no op fig vol vs inc co"
+)
+FUNCTION_WORDS = frozenset(STOP_WORDS) - NUMBER_WORDS
+# Words whose capital, at the start of a question, says nothing.
+OPENERS = FUNCTION_WORDS | _set(
+    "describe explain list define identify compare contrast state tell summarize summarise discuss outline "
+    "find calculate consider suppose imagine choose select complete fill given based compared prior despite "
+    "mention like unlike near inside outside aside apart instead true today long later early"
+)
+_IRREGULAR = {"feet": "foot", "inches": "inch", "millennia": "millennium", "%": "percent"}
+
+
+@cache
+def _dictionary() -> frozenset[str]:
+    data = files(__package__).joinpath("data/words.txt.gz").read_bytes()
+    return frozenset(gzip.decompress(data).decode().split())
+
+
+def is_english(word: str) -> bool:
+    """Whether a lower-case word is ordinary English: "river" and "china" are, "chicago" is not."""
+    return word in _dictionary() or word in FUNCTION_WORDS
+
+
+def is_proper(word: str) -> bool:
+    """Whether a lower-case word is also a well-known name, as "china" is."""
+    return word.capitalize() in _dictionary()
+
+
+def stem(word: str) -> str:
+    """What a singular and its plural share, in "retroviruses" and "mitochondria" too."""
+    return re.sub(r"(?<=.{4})(?:uses|us|ies|es|s|y|e|um|on|a|i)$", "", word)
+
+
+def singular(word: str) -> str:
+    """A rough singular. Both sides of a comparison go through it, so it need not be right."""
+    if len(word) < 4 or word in _IRREGULAR:
+        return _IRREGULAR.get(word, word)
+    return word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")

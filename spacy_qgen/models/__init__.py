@@ -1,0 +1,1 @@
+"""Getting models onto the machine, and running them."""

@@ -1,0 +1,1 @@
+"""T5, BART and PEGASUS checkpoints as generators."""

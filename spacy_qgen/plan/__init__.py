@@ -1,0 +1,1 @@
+"""What to ask: each plan turns a document into tasks."""

@@ -1,0 +1,83 @@
+"""The questions for each test pair: as the pipeline asks them, or as the generator drafts them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from spacy.language import Language
+from spacy.util import minibatch
+
+from ...ask.attempts import DRAFTS, Attempt, Slot
+from ...errors import QGenError
+from ...pipeline.component import component_of
+from ...protocols import Target
+from ...question import Rejection
+from ...text.passages import Outline
+from ..training.corpus import doc_of
+from ..training.pairs import Pair
+from ..training.predictions import padded
+
+_BATCH = 64
+
+
+class Beam(NamedTuple):
+    text: str
+    is_consistent: bool  # the guard passes it
+
+
+def questions(nlp: Language, pairs: Sequence[Pair]) -> Iterator[list[str]]:
+    settings = component_of(nlp).settings
+    docs = (doc_of(nlp, pair, settings.generator.takes_answer, settings.is_deep) for pair in pairs)
+    for doc in nlp.pipe(docs, batch_size=_BATCH):
+        yield [question.text for question in doc._.questions]
+
+
+def beams(nlp: Language, pairs: Sequence[Pair], outputs: int = 1) -> Iterator[list[Beam]]:
+    """The generator's drafts for each whole passage, restored, and the likeliest first.
+
+    A deep generator samples, so it is asked for just `outputs`: more would make a choice of the first few.
+    """
+    qgen = component_of(nlp)
+    generator = qgen.settings.generator
+    may_be_free = qgen.settings.is_deep or getattr(generator, "takes_free_answer", False)
+    lacking = (pair for pair in pairs if not (pair.answer or (may_be_free and pair.free_answer)))
+    if generator.takes_answer and (first := next(lacking, None)):
+        raise QGenError(
+            f"The generator takes an answer, and the pair {first.id} has none in its text: use --decoding "
+            "pipeline, which chooses one."
+        )
+    later = nlp.pipe_names[nlp.pipe_names.index(qgen.name) :]
+    docs = nlp.pipe((pair.text for pair in pairs), disable=later, batch_size=_BATCH)
+    for batch in minibatch(zip(pairs, docs, strict=True), _BATCH):
+        attempts = []
+        for pair, doc in batch:
+            answer = pair.answer if generator.takes_answer else None
+            start, end = answer or (0, len(pair.text))
+            text = pair.answer_text if generator.takes_answer else None
+            slot = Slot(Target(start, end, 1.0), text, is_free=not answer)
+            passage = Outline(doc).around(0, len(pair.text))
+            attempts.append(Attempt(slot, passage, passage, qgen.mentions(doc), qgen.settings, ""))
+        count = outputs if qgen.settings.is_deep else max(outputs, DRAFTS)
+        requests = [replace(attempt.request, drafts=count) for attempt in attempts]
+        drafts = generator.generate(requests, qgen.settings.device)
+        for attempt, own in zip(attempts, drafts, strict=True):
+            restored = sorted(attempt.restore(own), key=lambda draft: -draft.score)
+            yield [
+                Beam(draft.text, not isinstance(attempt.check(draft), Rejection))
+                for draft in restored
+                if draft.text
+            ]
+
+
+def top_beams(found: Sequence[Sequence[Beam]], outputs: int = 1) -> list[str | None]:
+    return [text for own in found for text in padded([beam.text for beam in own], outputs)]
+
+
+def multi_generation(
+    found: Sequence[Sequence[Beam]], perplexity: Callable[[Sequence[str]], Sequence[float]]
+) -> list[str | None]:
+    """The consistent beam of the lowest perplexity or, where none is consistent, the lowest of all."""
+    eligible = [[beam.text for beam in own if beam.is_consistent] or [b.text for b in own] for own in found]
+    texts = [text for own in eligible for text in own]
+    values = dict(zip(texts, perplexity(texts), strict=True))
+    return [min(own, key=values.__getitem__, default=None) for own in eligible]

@@ -1,1 +1,0 @@
-"""Getting models onto the machine and into a process."""

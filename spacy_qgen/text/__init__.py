@@ -1,0 +1,1 @@
+"""A document's text as sentences, passages, tokens and offsets. It loads no model."""

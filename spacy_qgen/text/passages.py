@@ -1,0 +1,156 @@
+"""Cutting a document into sentences, and gathering them into passages that a model can read."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import regex
+from spacy.pipeline import Sentencizer
+from spacy.tokens import Doc
+
+from ..question import Entity
+from .blocks import MARKER, find_blocks, unwrap
+from .compare import content_words
+from .edits import Edit, Edited
+
+PASSAGE_CHARS = 1000
+# Of a passage, for an untuned generator, which costs by the token. At 300, a judge accepts fewer questions.
+PROMPT_CHARS = 450
+_SENTENCE_CHARS = 600
+_SHORT_PASSAGE_CHARS = 200  # a shorter paragraph leans on the one before it
+_SENTENCE_PIECE = regex.compile(
+    rf"\S(?:.{{0,{_SENTENCE_CHARS - 1}}}(?<=\S)(?!\S)|\S{{{_SENTENCE_CHARS - 1}}})", regex.S
+)
+
+
+class Sentence(NamedTuple):
+    start: int
+    end: int
+    kind: str  # that of its block
+    paragraph: int  # a heading or a list counts with the text that it introduces or follows
+    section: int  # no passage grows across sections
+    joint: str  # what leads from it to the next sentence on a single line
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A span of the document, and the same on one line, which is what models read."""
+
+    start: int
+    end: int
+    source: str
+    line: Edited
+    entities: Sequence[Entity]  # with document offsets
+
+    def on_line(self, start: int, end: int) -> tuple[int, int]:
+        """Where a span of the document stands in `line`."""
+        return self.line.forward(max(start - self.start, 0), end - self.start)
+
+
+def entities_of(doc: Doc) -> list[Entity]:
+    """`doc.ents`, less the whitespace that NER leaves on their ends."""
+    entities = []
+    for span in doc.ents:
+        if text := span.text.strip():
+            start = span.start_char + span.text.index(text)
+            entities.append(Entity(text, span.label_, start, start + len(text)))
+    return entities
+
+
+def sentences_of(doc: Doc) -> list[Sentence]:
+    """Split by punctuation and layout. A parser's boundaries would shift with every wrapped line."""
+    text = doc.text
+    flags = Sentencizer().predict([doc])[0]
+    # The sentencizer leaves an opening quote with the sentence before.
+    marks = (token.idx for token, is_start in zip(doc, flags, strict=True) if is_start)
+    back = regex.compile(r"(?r)\s[\"'“‘(\[]*")
+    starts = [match.start() + 1 for at in marks if (match := back.match(text, 0, at + text[at].isspace()))]
+    sentences: list[Sentence] = []
+    paragraph = section = 0
+    before = "heading"
+    for block in find_blocks(text):
+        ends_list = before == "item" and block.kind == "prose"
+        section += ends_list or (block.kind == "heading" and before != "heading")
+        paragraph += block.kind != "item" and before != "heading"
+        before = block.kind
+        marker = MARKER.match(text, block.start, block.end)
+        start = marker.end() if marker else block.start
+        cuts = [start, *starts[bisect_right(starts, start) : bisect_left(starts, block.end)], block.end]
+        for left, right in pairwise(cuts):
+            for piece in _SENTENCE_PIECE.finditer(text, left, right):
+                is_open = piece.end() == block.end and piece[0][-1] not in '.!?:;,"”'
+                joint = (": " if block.kind == "heading" else ". ") if is_open else " "
+                sentences.append(Sentence(*piece.span(), block.kind, paragraph, section, joint))
+    return sentences
+
+
+class Outline:
+    """A document's sentences and entities, from which passages are cut on demand."""
+
+    def __init__(self, doc: Doc) -> None:
+        self.text = doc.text
+        self.sentences = sentences_of(doc)
+        self.entities = entities_of(doc)
+
+    def sentence_at(self, offset: int) -> int:
+        return max(bisect_right(self.sentences, offset, key=lambda sentence: sentence.start) - 1, 0)
+
+    def closest(self, text: str) -> tuple[int, int]:
+        """The first of the sentences that share the most words with `text`."""
+        wanted = content_words(text)
+        shared = [len(wanted & own) for own in self._words]
+        sentence = self.sentences[shared.index(max(shared))]
+        return sentence.start, sentence.end
+
+    def around(self, start: int, end: int, limit: int = PASSAGE_CHARS, is_wide: bool = False) -> Passage:
+        """A span's sentences, and as much of their paragraph (if wide, their section) as fits in `limit`."""
+        first, last = self.sentence_at(start), self.sentence_at(end - 1)
+        while True:
+            size = last - first
+            if self._may_grow(first, last, first - 1, limit, is_wide):
+                first -= 1
+            if self._may_grow(first, last, last + 1, limit, is_wide):
+                last += 1
+            if last - first == size:
+                return self._passage(first, last, start, end)
+
+    def passages(self) -> Iterator[tuple[int, int]]:
+        """Spans that cover the document once, each a paragraph or a part of one."""
+        first = 0
+        while first < len(self.sentences):
+            last = first
+            while self._may_grow(first, last, last + 1, PASSAGE_CHARS):
+                last += 1
+            yield self.sentences[first].start, self.sentences[last].end
+            first = last + 1
+
+    @cached_property
+    def _words(self) -> list[frozenset[str]]:
+        return [content_words(self.text[sentence.start : sentence.end]) for sentence in self.sentences]
+
+    def _may_grow(self, first: int, last: int, new: int, limit: int, is_wide: bool = False) -> bool:
+        if not 0 <= new < len(self.sentences):
+            return False
+        added, edge = self.sentences[new], self.sentences[first if new < first else last]
+        start, end = self.sentences[first].start, self.sentences[last].end
+        if max(end, added.end) - min(start, added.start) > limit or added.section != edge.section:
+            return False
+        leans_back = new < first and end - start < _SHORT_PASSAGE_CHARS
+        return is_wide or leans_back or added.paragraph == edge.paragraph
+
+    def _passage(self, first: int, last: int, start: int, end: int) -> Passage:
+        sentences = self.sentences[first : last + 1]
+        start, end = min(start, sentences[0].start), max(end, sentences[-1].end)
+        edits = [
+            Edit(before.end - start, after.start - start, before.joint)
+            for before, after in pairwise(sentences)
+        ]
+        source = self.text[start:end]
+        for sentence in sentences:
+            edits += unwrap(source, sentence.start - start, sentence.end - start)
+        low = bisect_left(self.entities, start, key=lambda entity: entity.start)
+        high = bisect_right(self.entities, end, key=lambda entity: entity.end)
+        return Passage(start, end, source, Edited(source, edits), self.entities[low:high])

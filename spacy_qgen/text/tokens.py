@@ -1,0 +1,97 @@
+"""The guard's tokens: a number with its sign is one token, and so is a formula such as Ca(OH)2."""
+
+import unicodedata
+from typing import Literal, NamedTuple
+
+import regex
+
+from ..lang.en.words import ABBREVIATIONS, CARDINALS, MULTIPLIERS, NUMBER_WORDS
+
+_LETTER = r"[\p{L}\p{M}\u00ad\u200b-\u200d\u2060]"
+_TOKEN = regex.compile(
+    rf"""
+      (?P<number>
+        (?: (?<![\w)%°]|\d\s|[-–—]) (?: [-−+±] | –(?=\d) ) (?=\p{{Sc}}?\.?\p{{N}}) )?
+        (?: \p{{Sc}}\s? )?
+        (?: (?<![\w.)]) \. )?
+        (?: \d{{1,3}} (?: [ \u00a0\u2009\u202f] \d{{3}} \b )+ | \p{{N}}+ )
+        (?: (?: [.,:/⁄⁻] | \^[-−]? ) \p{{N}}+ )*
+        (?: (?: st|nd|rd|th ) \b | (?<=\d0) ['’]?s \b | \s?% | \s+ per \s? cent \b )?
+      )
+    | (?P<skip>
+        (?<=[\w.™®]) ['’][sS]\b | ['’‘"“”™®©*_\p{{Cf}}]
+      | (?<=\w) [-‐‑–] (?= (?: [ \t]* [\r\n] \s* )? \w )
+      | (?<= (?: hundred|thousand ) \s+ ) and \b
+      )
+    | (?P<word>
+        \p{{L}} (?: \.\p{{L}}\b )+
+      | \p{{L}} (?: {_LETTER} | \p{{N}} | \(\p{{Lu}}\w*\) | ['’](?![sS]\b)\p{{L}} )*
+        (?: (?<=\p{{Lu}}) (?: \+\+ | \# ) )?
+      )
+    | (?P<mark> °\s?[CFKcf]\b | \S )
+    """,
+    regex.VERBOSE,
+)
+_INVISIBLE = regex.compile(r"[\p{Cf}\s]")
+_SAME = str.maketrans({"−": "-", "–": "-", "’": "'", "⁄": "/", "℃": "°c", "℉": "°f"})
+
+
+class Token(NamedTuple):
+    key: str  # what two spellings of one word share
+    kind: Literal["word", "number", "mark"]
+    text: str
+    start: int
+    end: int
+    owns: bool = False  # it has a possessive ending
+
+
+def fold(text: str) -> str:
+    """Drop case, ligatures and invisible characters. Accents and superscripts stay: 10² is not 102."""
+    return _INVISIBLE.sub("", unicodedata.normalize("NFC", text.casefold()).translate(_SAME))
+
+
+def tokenize(text: str) -> list[Token]:
+    """Words, numbers and marks, less quotes, possessives, inner hyphens and the dots of abbreviations."""
+    tokens: list[Token] = []
+    for match in _TOKEN.finditer(text):
+        if match.lastgroup == "skip":
+            if tokens and match[0][0] in "'’" and tokens[-1].end == match.start():
+                tokens[-1] = tokens[-1]._replace(owns=True)
+            continue
+        token = _token(match)
+        last = tokens[-1] if tokens else None
+        if last and _is_abbreviation_dot(last, token):
+            continue
+        if last and _continues_number(last, token, text[last.end : token.start]):
+            key = f"{last.key} {token.key}"
+            tokens[-1] = Token(key, "number", text[last.start : token.end], last.start, token.end)
+        else:
+            tokens.append(token)
+    return tokens
+
+
+def _token(match: regex.Match[str]) -> Token:
+    key = fold(match[0])
+    if match.lastgroup == "mark":
+        return Token(key, "mark", match[0], *match.span())
+    if match.lastgroup == "word" and key not in NUMBER_WORDS:
+        return Token(key.replace(".", ""), "word", match[0], *match.span())
+    key = regex.sub(r",(?=\d{3}(?!\d))|'", "", key).replace("percent", "%")
+    return Token(key, "number", match[0], *match.span())
+
+
+def _is_abbreviation_dot(last: Token, token: Token) -> bool:
+    if token.key != "." or last.kind != "word" or last.end != token.start:
+        return False
+    return "." in last.text or (last.text[0].isupper() and (len(last.key) == 1 or last.key in ABBREVIATIONS))
+
+
+def _continues_number(last: Token, token: Token, gap: str) -> bool:
+    """Whether two tokens are one number, as in "twenty-five", "5 million" and "minus 4"."""
+    if token.kind != "number":
+        return False
+    if last.key == "minus" or (last.kind == "number" and token.key in MULTIPLIERS):
+        return True
+    before = last.key.rpartition(" ")[2]
+    opens = before in CARDINALS and (gap.startswith("-") or before in MULTIPLIERS or before.endswith("ty"))
+    return opens and token.key in NUMBER_WORDS and token.key != "second"

@@ -1,0 +1,1 @@
+"""Writers turn tasks into items. Each owns its prompts, its parsing and its masking."""
