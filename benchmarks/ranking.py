@@ -14,14 +14,15 @@ from scipy.stats import rankdata
 from tqdm import tqdm
 from transformers import AutoTokenizer
 
-from spacy_qgen.checks.score import promise, read_score
+from spacy_qgen.checks.reading import read_score
+from spacy_qgen.checks.score import promise
 from spacy_qgen.models.hub import GENERATOR, READER
 from spacy_qgen.models.reader import ExtractiveReader
 from spacy_qgen.models.seq2seq.convert import TOKENIZER_FOLDER, converted
 from spacy_qgen.models.seq2seq.templates import INSTRUCTION, fill
 from spacy_qgen.protocols import Request
 from spacy_qgen.text.compare import answer_match
-from spacy_qgen.writers.ranking import answer_sentence
+from spacy_qgen.text.sentences import split
 
 from .squad import token_f1
 
@@ -46,6 +47,8 @@ class Scorer:
         start = passage.find(answer)
         span = (start, start + len(answer)) if start >= 0 else None
         request = Request(passage, span, free_answer=None if span else answer)
+        first, last = span or (0, len(passage))
+        sentence = " ".join(passage[a:b] for a, b, *_ in split(passage) if a < last and first < b)
         prompt = [*self._tokenizer.tokenize(fill(INSTRUCTION, request)), self._tokenizer.eos_token]
         likelihoods = self._translator.score_batch(
             [prompt] * len(texts), list(map(self._tokenizer.tokenize, texts))
@@ -54,7 +57,7 @@ class Scorer:
         for question in item["questions"]:
             text = question["prediction"]
             reading, tokens = readings[texts.index(text)], likelihoods[texts.index(text)].log_probs
-            own = promise(text, float(numpy.mean(tokens)), answer_sentence(request), passage)
+            own = promise(text, float(numpy.exp(numpy.mean(tokens))), sentence, passage)
             matches = (match(reading.text, answer) for match in (answer_match, token_f1))
             yield [read_score(own, answer, reading), *matches, *(question[name] for name in _RATINGS)]
 

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
@@ -26,6 +26,7 @@ class Request:
     seed: int = 0
     free_answer: str | None = None  # one that is no span of the passage, for deep questions
     retry: int = 0  # how many requests for this answer came before, so that a sampler does not repeat itself
+    sentence: str = field(default="", compare=False)  # the answer's, for a draft ranker
 
     @property
     def answer_text(self) -> str | None:
@@ -72,9 +73,9 @@ class Generator(Protocol):
         """The drafts for each request."""
 
 
-def kind_of(generator: Generator) -> str:
-    """A generator of other questions than short ones says so in an attribute."""
-    return getattr(generator, "kind", "short")
+def is_deep(generator: Generator) -> bool:
+    """A generator of deep questions says so in an attribute."""
+    return getattr(generator, "kind", None) == "deep"
 
 
 @runtime_checkable

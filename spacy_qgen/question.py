@@ -2,7 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, NoReturn, Self
+from hashlib import blake2b
+from typing import TYPE_CHECKING, Any, NoReturn, Self
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Span
 
 
 class _Record(dict[str, Any]):
@@ -34,6 +38,15 @@ class Entity(_Record):
 
 
 @dataclass(frozen=True)
+class Evidence(_Record):
+    """A sentence that supports a key. `document` is set where it stands in another than the question's."""
+
+    start: int
+    end: int
+    document: str | None = None
+
+
+@dataclass(frozen=True)
 class Question(_Record):
     """One checked question. Offsets count characters of the whole document."""
 
@@ -49,6 +62,16 @@ class Question(_Record):
     entities: tuple[Entity, ...] = ()
     choices: tuple[str, ...] = ()
     meta: dict[str, Any] = field(default_factory=dict, hash=False)
+    id: str | None = None
+    evidence: tuple[Evidence, ...] = ()
+    explanation: str | None = None
+    also_right: tuple[str, ...] = ()
+
+    def evidence_spans(self, doc: "Doc") -> list["Span"]:
+        """The evidence that stands in the question's own document."""
+        local = (each for each in self.evidence if each.document is None)
+        spans = (doc.char_span(each.start, each.end, alignment_mode="expand") for each in local)
+        return [span for span in spans if span is not None]
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
@@ -56,8 +79,15 @@ class Question(_Record):
             "entities": tuple(Entity(**entity) for entity in data.get("entities", ())),
             "choices": tuple(data.get("choices", ())),
             "meta": dict(data.get("meta", {})),
+            "evidence": tuple(Evidence(**each) for each in data.get("evidence", ())),
+            "also_right": tuple(data.get("also_right", ())),
         }
         return cls(**{**data, **nested})
+
+
+def question_id(text: str, passage: str) -> str:
+    """For a new question. A rerun gives the same one, and an edit of the question leaves it as it is."""
+    return "q" + blake2b(repr((text, passage)).encode(), digest_size=6).hexdigest()
 
 
 @dataclass(frozen=True)

@@ -1,36 +1,52 @@
 """The parts and settings that one run of the loop works with."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from ..checks.guard import Witness
-from ..protocols import DraftRanker, Generator, Reader, TargetRanker, kind_of
+from ..protocols import Generator, Reader, Strategy, TargetRanker, is_deep
+from .records import Check, Kind, Writer
 
 
 @dataclass(frozen=True)
 class Settings:
-    generator: Generator
+    writer: Writer
+    generator: Generator | None  # the seq2seq writer's. Any other writer picks its own answers
     reader: Reader
     target_ranker: TargetRanker
-    draft_ranker: DraftRanker
-    witness: Witness
+    witness: Callable[[str], Iterable[str]]  # the names that the pipeline's NER finds in a text
+    kinds: tuple[Kind, ...]
     n: int
     per_answer: int
     verify: bool
     device: str
     seed: int
-    keep_unfaithful: bool = False
-    kinds: tuple[str, ...] = ("short",)
     min_score: float = 0.0
+    keep_unfaithful: bool = False
+    strategy: Strategy | None = None
+    checks: tuple[Check, ...] = ()  # the user's own
 
     @property
     def is_deep(self) -> bool:
-        """Whether the generator was trained to ask deep questions."""
-        return kind_of(self.generator) == "deep"
+        """Whether the generator was trained to ask questions whose answers are inferred."""
+        return self.generator is not None and is_deep(self.generator)
+
+    @property
+    def trained_strategy(self) -> str | None:
+        return self.generator.strategy if self.generator else None
+
+    @property
+    def rare_words(self) -> Sequence[str]:
+        return self.generator.rare_words if self.generator else ()
+
+    @property
+    def language(self) -> str | None:
+        return self.generator.language if self.generator else "en"
 
     @property
     def uses_reader(self) -> bool:
         return any(map(self.reads, self.kinds))
 
-    def reads(self, kind: str) -> bool:
-        """The reader answers questions with spans. A statement asks none, and a deep answer is inferred."""
-        return self.verify and self.generator.takes_answer and kind in ("short", "choice")
+    def reads(self, kind: Kind) -> bool:
+        """The reader answers questions with spans. A statement asks none, and some answers are inferred."""
+        asks_for_spans = self.generator is not None and self.generator.takes_answer
+        return self.verify and asks_for_spans and not (kind.is_quoted or kind.is_inferred)

@@ -3,16 +3,20 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-import regex
-
-from ..lang.en.words import FUNCTION_WORDS, NUMBERED, OPENERS, PARTICLES, is_english, is_proper
+from ..lang.en.words import (
+    CONTRACTION,
+    FUNCTION_WORDS,
+    NEVER_NAMES,
+    NUMBERED,
+    ONLY_INSIDE_NAMES,
+    OPENERS,
+    PARTICLES,
+    is_english,
+    is_proper,
+)
 from ..text.index import Index
 from ..text.quantities import date_at, end_of_quantity, is_pronoun
 from ..text.tokens import Token
-
-_ONLY_INSIDE_NAMES = frozenset({"I", "The", "Who", "What", "Which"})  # World War I, Doctor Who
-_NEVER_NAMES = FUNCTION_WORDS - {"us", "may", "will", "who", "it", "i", "a", "the"}
-_CONTRACTION = regex.compile(r"\w+n't|(?:i|you|we|they|he|she|it|wh\w+|how|there)'(?:m|re|ve|d|ll)")
 
 
 class Fact(NamedTuple):
@@ -44,17 +48,17 @@ def facts_of(tokens: Sequence[Token], passage: Index) -> Iterator[Fact]:
 def _name_flags(tokens: Sequence[Token], passage: Index) -> list[bool]:
     words = [token for token in tokens[1:] if token.kind == "word"]
     capitals = [token for token in words if not token.text.islower()]
-    all_capitals = len(capitals) == len(words) and any(token.key in _NEVER_NAMES for token in words)
+    all_capitals = len(capitals) == len(words) and any(token.key in NEVER_NAMES for token in words)
     flags = []
     for place, token in enumerate(tokens):
         opens = place == 0 or tokens[place - 1].key in ".?!:"
-        if token.kind == "mark" or not token.text[0].isalpha() or _CONTRACTION.fullmatch(token.key):
+        if token.kind == "mark" or not token.text[0].isalpha() or CONTRACTION.fullmatch(token.key):
             flags.append(False)
         elif all_capitals or (token.text.islower() and not capitals):
             flags.append(_is_name_in_any_case(token, passage, doubt=all_capitals))
         elif token.text.islower():
             flags.append(False)
-        elif token.text in _ONLY_INSIDE_NAMES:
+        elif token.text in ONLY_INSIDE_NAMES:
             flags.append(not opens and (flags[-1] or tokens[place - 1].text == "The"))
         elif opens and token.text[1:] == token.text[1:].lower():
             flags.append(_opens_with_name(token, tokens[place + 1 : place + 2], passage))
@@ -89,7 +93,7 @@ def _opens_with_name(token: Token, rest: Sequence[Token], passage: Index) -> boo
 
 def _is_unknown_word(token: Token, passage: Index) -> bool:
     """A word that is neither English nor the passage's own is a name, whatever its case."""
-    if token.kind != "word" or _CONTRACTION.fullmatch(token.key):
+    if token.kind != "word" or CONTRACTION.fullmatch(token.key):
         return False
     is_acronym = "." in token.text and token.key not in ("eg", "ie", "am", "pm")
     return is_acronym or (not is_english(token.key) and not passage.uses_word(token.key))

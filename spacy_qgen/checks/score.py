@@ -1,12 +1,20 @@
-"""How good a question is likely to be: before the reader has seen it, and after."""
+"""How good a question is likely to be, and the step that drops those below the user's limit."""
 
 import math
+from collections.abc import Iterator, Sequence
 
+from ..ask.records import Item, Verdict
 from ..lang.en.standalone import outside_reference
-from ..protocols import Reading
-from ..text.compare import content_words, overlap
+from ..protocols import Draft
+from ..question import Rejection
+from ..text.compare import content_words
 
 _ENOUGH_CLUES = 6
+
+
+def likelihood_of(draft: Draft) -> float:
+    """Of a token, on average."""
+    return math.exp(min(draft.score, 0))
 
 
 def grounding(text: str, passage: str) -> float:
@@ -15,13 +23,14 @@ def grounding(text: str, passage: str) -> float:
     return len(own & content_words(passage)) / max(len(own), 1)
 
 
-def promise(question: str, log_probability: float, sentence: str, passage: str) -> float:
+def promise(question: str, likelihood: float, sentence: str, passage: str) -> float:
     """From 0 to 1. A garbled draft is unlikely, and a vague one takes little from the answer's sentence."""
     clues = min(len(content_words(question) & content_words(sentence)) / _ENOUGH_CLUES, 1)
-    value = 0.65 * math.exp(min(log_probability, 0)) + 0.2 * clues + 0.15 * grounding(question, passage)
+    value = 0.65 * min(max(likelihood, 0), 1) + 0.2 * clues + 0.15 * grounding(question, passage)
     return value * (0.8 if outside_reference(question) else 1)
 
 
-def read_score(promise: float, answer: str, reading: Reading) -> float:
-    match = overlap(content_words(reading.text), content_words(answer))
-    return 0.55 * promise + match * (0.35 + 0.1 * reading.score)
+def check_score(least: float, items: Sequence[Item]) -> Iterator[Verdict]:
+    for item in items:
+        score = round(item.score, 3)
+        yield item if score >= least else Rejection(item.text, "low_score", str(score))

@@ -35,12 +35,10 @@ def benchmark(
     output: Annotated[Path | None, Option("-o", "--output", help="A JSON file for the figures.")] = None,
 ) -> None:
     """Time the whole job beside the same models in plain transformers."""
-    import torch
-
     from ..corpus.order import Order
     from ..exporting.output import open_output
     from ..models.hub import GENERATOR
-    from ..models.process import resolve_device
+    from ..models.process import cpu_threads, resolve_device
     from ..pipeline.load import build_recognizer, with_preset
     from ..reading.sources import find_files
     from ..research.benchmark.cases import read_cases
@@ -65,7 +63,7 @@ def benchmark(
         setup = {
             **settings,
             "documents": len(cases),
-            "threads": torch.get_num_threads(),
+            "threads": cpu_threads(),
             "machine": platform.machine(),
         }
         if out:

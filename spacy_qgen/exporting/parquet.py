@@ -53,6 +53,10 @@ def _schema(is_numbered: bool) -> Any:
         "entities": list_(struct({"text": text, "label": text, "start": number, "end": number})),
         "choices": list_(text),
         "meta": text,
+        "id": text,
+        "evidence": list_(struct({"start": number, "end": number, "document": text})),
+        "explanation": text,
+        "also_right": list_(text),
     }
     rejected = list_(struct(dict.fromkeys(("draft", "reason", "detail"), text)))
     return schema(

@@ -3,20 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal
 
 import regex
-from spacy.lang.en import English
 
 from ..question import Question
 from ..reading.document import Result
-from ..text.passages import sentences_of
+from ..text.sentences import split
 from .listing import printable
 
 Form = Literal["choice", "true_false", "typed", "essay"]
 _NAME_WORDS = 8
-_english = cache(English)
 
 
 @dataclass(frozen=True)
@@ -63,11 +60,13 @@ class Item:
 
     @property
     def evidence(self) -> tuple[int, int]:
-        """The span of the answer's sentence or, where the answer is no span, of the whole context."""
+        """The span of its evidence. Where it has none, of the answer's sentence, or else of the context."""
         question, offset = self.question, self.question.context_start
+        if local := [each for each in question.evidence if each.document is None]:
+            return local[0].start, local[-1].end
         if question.answer_start is not None and question.answer_end is not None:
             start, end = question.answer_start - offset, question.answer_end - offset
-            sentences = sentences_of(_english().tokenizer(self.context))
+            sentences = split(self.context)
             if own := [each for each in sentences if each.start < end and start < each.end]:
                 return offset + own[0].start, offset + own[-1].end
         return offset, question.context_end

@@ -1,46 +1,58 @@
-"""What sets each kind apart."""
+"""The kinds of question, and the step that completes each."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from ..ask.records import Item, Kind, Verdict
 from ..ask.settings import Settings
 from ..errors import QGenError
-from ..protocols import Generator, Instructable, Target, kind_of
-from ..question import Question, Rejection
-from ..text.passages import Outline
+from ..protocols import Generator, Instructable, is_deep
 from . import choice, cloze, deep, true_false
-from .offer import Offer
-from .peers import Stock
-
-
-def _as_they_are(offers: Sequence[Offer], settings: Settings) -> Iterable[Question]:
-    return (offer.question for offer in offers)
-
-
-@dataclass(frozen=True)
-class Kind:
-    suits: Callable[[Stock, Target], bool] = lambda stock, target: True
-    # The stem, for a kind that takes it from the text. It shows its sentence, which no other item may share.
-    write: Callable[[Outline, Target], str | Rejection] | None = None
-    complete: Callable[[Sequence[Offer], Settings], Iterable[Question | Rejection]] = _as_they_are
-
 
 KINDS = {
-    "short": Kind(),
-    "choice": Kind(choice.suits, complete=choice.complete),
-    "true_false": Kind(true_false.suits, cloze.write, true_false.complete),
-    "cloze": Kind(cloze.suits, cloze.write),
-    "deep": Kind(complete=deep.complete),
+    kind.name: kind
+    for kind in (
+        Kind("short"),
+        Kind("choice", suits=choice.suits),
+        Kind("true_false", is_quoted=True, suits=true_false.suits),
+        Kind("cloze", is_quoted=True, suits=cloze.suits),
+        Kind("deep", is_inferred=True),
+    )
+}
+_COMPLETE: dict[str, Callable[[Sequence[Item], Settings], Iterable[Verdict]]] = {
+    "choice": choice.complete,
+    "true_false": true_false.complete,
+    "deep": deep.complete,
 }
 
 
-def check_kinds(kinds: Sequence[str], generator: Generator) -> None:
-    if not kinds or not set(kinds) <= KINDS.keys():
-        raise QGenError(f"Unknown kind {', '.join(map(repr, kinds))}: choose from {', '.join(KINDS)}.")
-    if kind_of(generator) == "deep":
-        if {"short", "choice"} & set(kinds):
+def kinds_named(named: str | Sequence[str], generator: Generator | None) -> tuple[Kind, ...]:
+    """From a list, or from names between commas."""
+    lists = [named] if isinstance(named, str) else named
+    names = dict.fromkeys(name.strip() for each in lists for name in each.split(","))
+    if not names or not names.keys() <= KINDS.keys():
+        raise QGenError(f"Unknown kind {', '.join(map(repr, names))}: choose from {', '.join(KINDS)}.")
+    if generator is not None:
+        _check_generator(set(names), generator)
+    return tuple(KINDS[name] for name in names)
+
+
+def complete_kinds(settings: Settings, items: Sequence[Item]) -> Iterator[Verdict]:
+    """Adds distractors, swaps a fact, or writes a deep answer."""
+    verdicts = {
+        name: iter(complete(own, settings))
+        for name, complete in _COMPLETE.items()
+        if (own := [item for item in items if item.task.kind.name == name])
+    }
+    for item in items:
+        name = item.task.kind.name
+        yield next(verdicts[name]) if name in verdicts else item
+
+
+def _check_generator(names: set[str], generator: Generator) -> None:
+    if is_deep(generator):
+        if {"short", "choice"} & names:
             raise QGenError("This generator asks only deep questions: set kind to 'deep'.")
-    elif "choice" in kinds and not generator.takes_answer:
+    elif "choice" in names and not generator.takes_answer:
         raise QGenError("The kind 'choice' needs a generator that takes an answer, as the default one does.")
-    elif "deep" in kinds and (generator.strategy or not isinstance(generator, Instructable)):
+    elif "deep" in names and (generator.strategy or not isinstance(generator, Instructable)):
         raise QGenError(deep.NEEDS_A_MODEL)

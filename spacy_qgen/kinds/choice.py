@@ -3,33 +3,27 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import regex
-
+from ..ask.records import Dismissal, Item, Source, Verdict
 from ..ask.settings import Settings
+from ..lang.en.questions import HAS_MANY_ANSWERS
 from ..protocols import Target
-from ..question import Question, Rejection
+from ..question import Rejection
 from .distractors import find_distractors, may_have_distractors
-from .offer import Offer
-from .peers import Stock
 
 _DISTRACTORS = 3
-_HAS_MANY_ANSWERS = regex.compile(
-    r"(?i)\b(?:an example|one (?:of|\w+ of)|another|an? (?:type|kind|form) of)\b"
-)
 
 
-def suits(stock: Stock, target: Target) -> bool:
-    return may_have_distractors(stock, target, _DISTRACTORS)
+def suits(source: Source, target: Target) -> bool:
+    return may_have_distractors(source.peers, target, _DISTRACTORS)
 
 
-def complete(offers: Sequence[Offer], settings: Settings) -> Iterator[Question | Rejection]:
-    for offer, choices in zip(offers, find_distractors(offers, settings, _DISTRACTORS), strict=True):
-        question = offer.question
-        if cue := _HAS_MANY_ANSWERS.search(question.text):
-            yield Rejection(question.text, "ambiguous", cue[0])
-        elif len(choices) < _DISTRACTORS or question.answer is None:
-            yield Rejection(question.text, "no_distractors")
+def complete(items: Sequence[Item], settings: Settings) -> Iterator[Verdict]:
+    for item, choices in zip(items, find_distractors(items, settings, _DISTRACTORS), strict=True):
+        if cue := HAS_MANY_ANSWERS.search(item.text):
+            yield Rejection(item.text, "ambiguous", cue[0])
+        elif len(choices) < _DISTRACTORS or item.answer is None:
+            yield Dismissal(item.text, "no_distractors")
         else:
-            choices.append(question.answer)
-            offer.rng(settings.seed, "order").shuffle(choices)
-            yield replace(question, choices=tuple(choices))
+            choices.append(item.answer)
+            item.rng(settings.seed, "order").shuffle(choices)
+            yield replace(item, choices=tuple(choices))

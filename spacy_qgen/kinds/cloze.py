@@ -4,31 +4,21 @@ from typing import NamedTuple
 
 import regex
 
+from ..ask.records import Source
+from ..lang.en.asides import POINTER, run_in_heading
+from ..lang.en.phrases import indefinite_article
 from ..lang.en.standalone import outside_reference
-from ..plan.asides import POINTER, run_in_heading
+from ..lang.en.statements import CONNECTIVE, LEANS_BACK, WHOLE
 from ..protocols import Target
 from ..question import Rejection
 from ..text.compare import content_words, holds
 from ..text.passages import Outline
-from .likeness import capitalized, indefinite_article
-from .peers import Stock
+from .likeness import capitalized
 
 BLANK = "_____"
 _MIN_CLUES = 3  # content words beside the blank
 _MAX_WORDS = 45
 _MAX_ANSWER_WORDS = 5
-_CONNECTIVE = regex.compile(
-    r"(?:(?:However|Thus|Therefore|Also|Moreover|Furthermore|Similarly|Likewise|Finally|Instead|Meanwhile"
-    r"|Consequently|Nevertheless|Additionally|Indeed|So|In (?:fact|addition|contrast|general|other words)"
-    r"|For (?:example|instance)|As a result|On the other hand),|But|And|Yet)\s"
-)
-_LEANS_BACK = regex.compile(
-    r"(?:Then|So|Now|Next|Later|Soon|Or|Others?|Another"
-    r"|(?:Both|Some|Each|Most|Many|All|One) (?:is|are|ha\w+))\b"
-)
-_WHOLE = regex.compile(
-    r"(?![\d.]+ \p{Lu})(?:\p{Ll}?\p{Lu}|[\d_]).*(?<!\b(?:\p{Lu}|the|an?|of|and|Mrs?|Dr|St|vs|e\.g|i\.e))\."
-)
 
 
 class Gap(NamedTuple):
@@ -55,7 +45,7 @@ def gap_of(outline: Outline, target: Target) -> Gap:
         regex.sub(r" (?=[.,;](?: |$))", "", POINTER.sub(lambda p: p[0] * p[0][0].isalpha(), side))
         for side in (line[:start].removeprefix(run_in_heading(line)), line[end:])
     )
-    if connective := _CONNECTIVE.match(before):
+    if connective := CONNECTIVE.match(before):
         before = capitalized(before[connective.end() :])
     return Gap(before, line[start:end], after)
 
@@ -65,9 +55,9 @@ def flaw_of(gap: Gap) -> Rejection | None:
     quotes = len(regex.findall('["“”]', stem))
     is_balanced = stem.count("(") == stem.count(")") and quotes % 2 == 0
     is_speech = regex.search(r'^["“]|[,!?]["”]|[,:] ["“]', stem)
-    if not _WHOLE.fullmatch(stem) or not is_balanced or is_speech or "__" in rest:
+    if not WHOLE.fullmatch(stem) or not is_balanced or is_speech or "__" in rest:
         return Rejection(stem, "not_a_statement")
-    pointer = _LEANS_BACK.match(stem) or POINTER.search(stem)
+    pointer = LEANS_BACK.match(stem) or POINTER.search(stem)
     if word := pointer[0] if pointer else outside_reference(gap.filled(gap.answer)):
         return Rejection(stem, "not_standalone", word)
     if holds(rest, gap.answer):
@@ -78,10 +68,5 @@ def flaw_of(gap: Gap) -> Rejection | None:
     return None
 
 
-def suits(stock: Stock, target: Target) -> bool:
-    return flaw_of(gap_of(stock.outline, target)) is None
-
-
-def write(outline: Outline, target: Target) -> str | Rejection:
-    gap = gap_of(outline, target)
-    return flaw_of(gap) or gap.filled(BLANK)
+def suits(source: Source, target: Target) -> bool:
+    return flaw_of(gap_of(source.outline, target)) is None

@@ -9,65 +9,52 @@ import random
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-import regex
-
+from ..ask.records import Item
 from ..ask.settings import Settings
 from ..lang.en.numbers import is_amount, other_amounts
+from ..lang.en.statements import BOUND, DENIAL, OPEN_AFTER, OPEN_BEFORE, OPEN_KEY
 from ..protocols import Instructable, Target, instructable
 from ..text.compare import holds
+from ..text.peers import Peers
 from .cloze import BLANK, Gap, gap_of
 from .likeness import has_form_of, is_akin, tidied, written_like
-from .offer import Offer
-from .peers import Stock
 
 _GUESSES = 16
 _CHECKED = 8  # for each item
 _MAX_KEY_WORDS = 4
 _MAX_ENTAILMENT = 0.025
-# Where the key is one of several, a bound or denied, another answer may be just as right.
-_DENIAL = regex.compile(r"(?i)\b(?:not|no|never|cannot|neither|nor|without)\b|n['’]t\b")
-_OPEN_BEFORE = regex.compile(
-    r"(?i)\b(?:such as|includ\w+|for (?:example|instance)|e\.g|examples?)\b[^;]*$"
-    r"|(?:\b(?:and|or|like|than|between)|,[\w -]{1,25},) (?:the |an? )?$"
-)
-_BOUND = regex.compile(
-    r"(?i)\b(?:than|over|under|above|below|beyond|past|exceed\w*|least|most|up to|before|after|by|until|till"
-    r"|since|from|within|as (?:many|much|early|late) as) (?:\w+ ){0,2}$"
-)
-_OPEN_AFTER = regex.compile(r"(?i)(?:, [\w -]{1,25})*,? (?:and|or) | (?:is|are) (?:an? |one )?(?:example|of)")
-_OPEN_KEY = regex.compile(
-    r"(?i)\b(?:and|or|than|over|under|above|below|least|up to|between|several|many|some)\b|,\s\D"
-)
+
+
 # It guesses places well. A person that it made up would be the one name that the reader has never met.
 _GUESSED_LABELS = frozenset({"GPE", "LOC", "NORP", "LANGUAGE"})
 
 
-def may_have_distractors(stock: Stock, target: Target, count: int) -> bool:
+def may_have_distractors(peers: Peers, target: Target, count: int) -> bool:
     """As far as can be told without a model."""
-    gap = gap_of(stock.outline, target)
+    gap = gap_of(peers.outline, target)
     if not _has_one_answer(gap):
         return False
-    at_hand = _fitting(stock, target, gap, "", (), random.Random(0))
-    return _may_be_guessed(stock, target, gap) or len(list(at_hand)) >= count
+    at_hand = _fitting(peers, target, gap, "", (), random.Random(0))
+    return _may_be_guessed(peers, target, gap) or len(list(at_hand)) >= count
 
 
-def find_distractors(offers: Sequence[Offer], settings: Settings, count: int) -> list[list[str]]:
-    """Up to `count` for each offer, whose text is a question or a sentence with a blank."""
-    helper = instructable(settings.generator)
-    gaps = [gap_of(offer.stock.outline, offer.target) for offer in offers]
+def find_distractors(items: Sequence[Item], settings: Settings, count: int) -> list[list[str]]:
+    """Up to `count` for each item, whose text is a question or a sentence with a blank."""
+    helper = settings.generator and instructable(settings.generator)
+    gaps = [gap_of(item.task.source.outline, item.task.target) for item in items]
     worded = [place for place, gap in enumerate(gaps) if not is_amount(gap.answer)]
     guesses: dict[int, list[str]] = {}
     if helper and worded:
-        prompts = [_closed_book(offers[place].question.text) for place in worded]
+        prompts = [_closed_book(items[place].text) for place in worded]
         for place, drafts in zip(worded, helper.complete(prompts, _GUESSES, settings.device), strict=True):
             guesses[place] = [draft.text for draft in drafts]
     found = [
-        _candidates(offer, gap, guesses.get(place, ()), settings.seed)
-        for place, (offer, gap) in enumerate(zip(offers, gaps, strict=True))
+        _candidates(item, gap, guesses.get(place, ()), settings.seed)
+        for place, (item, gap) in enumerate(zip(items, gaps, strict=True))
     ]
     if helper:
         cases = [(place, text) for place in worded if len(found[place]) >= count for text in found[place]]
-        prompts = [_entailment(offers[place], gaps[place], text) for place, text in cases]
+        prompts = [_entailment(items[place], gaps[place], text) for place, text in cases]
         for (place, text), is_wrong in zip(cases, _denied(helper, prompts, settings.device), strict=True):
             if not is_wrong:
                 found[place].remove(text)
@@ -75,15 +62,15 @@ def find_distractors(offers: Sequence[Offer], settings: Settings, count: int) ->
 
 
 def _has_one_answer(gap: Gap) -> bool:
-    is_open = _OPEN_BEFORE.search(gap.before) or _OPEN_AFTER.match(gap.after) or _OPEN_KEY.search(gap.answer)
-    is_bound = is_amount(gap.answer) and _BOUND.search(gap.before)
-    is_denied = _DENIAL.search(f"{gap.before} {gap.after}")
+    is_open = OPEN_BEFORE.search(gap.before) or OPEN_AFTER.match(gap.after) or OPEN_KEY.search(gap.answer)
+    is_bound = is_amount(gap.answer) and BOUND.search(gap.before)
+    is_denied = DENIAL.search(f"{gap.before} {gap.after}")
     return not (is_open or is_bound or is_denied) and 0 < len(gap.answer.split()) <= _MAX_KEY_WORDS
 
 
-def _candidates(offer: Offer, gap: Gap, guesses: Sequence[str], seed: int) -> list[str]:
+def _candidates(item: Item, gap: Gap, guesses: Sequence[str], seed: int) -> list[str]:
     fitting = _fitting(
-        offer.stock, offer.target, gap, offer.question.text, guesses, offer.rng(seed, "amounts")
+        item.task.source.peers, item.task.target, gap, item.text, guesses, item.rng(seed, "amounts")
     )
     return list(islice(fitting, _CHECKED)) if _has_one_answer(gap) else []
 
@@ -94,10 +81,11 @@ def _closed_book(stem: str) -> str:
     return f"Fill in the blank. {stem.replace('a/an ', 'a ').replace(BLANK, '_')}"
 
 
-def _entailment(offer: Offer, gap: Gap, distractor: str) -> str:
+def _entailment(item: Item, gap: Gap, distractor: str) -> str:
     """The premise has what else the passage says of the distractor."""
-    true, outline, target = gap.filled(gap.answer), offer.stock.outline, offer.target
-    sentences = regex.split(r"(?<=[.!?]) ", outline.around(target.start, target.end).line.text)
+    true, outline, target = gap.filled(gap.answer), item.task.source.outline, item.task.target
+    passage = outline.around(target.start, target.end)
+    sentences = (outline.line(*span) for span in outline.spans(passage.start, passage.end))
     others = [
         each for each in sentences if holds(each, distractor) and gap.answer + gap.after[:30] not in each
     ]
@@ -115,30 +103,30 @@ def _denied(helper: Instructable, prompts: Sequence[str], device: str) -> Iterat
 
 
 def _fitting(
-    stock: Stock, target: Target, gap: Gap, stem: str, guesses: Sequence[str], rng: random.Random
+    peers: Peers, target: Target, gap: Gap, stem: str, guesses: Sequence[str], rng: random.Random
 ) -> Iterator[str]:
-    key, label = gap.answer, stock.label(target)
+    key, label = gap.answer, peers.label(target)
     if is_amount(key):
-        passage = stock.outline.around(target.start, target.end).line.text
+        passage = peers.outline.around(target.start, target.end).line.text
         yield from (each for each in other_amounts(key, rng) if not holds(passage, each))
         return
-    is_name = _is_name(stock, target, gap)
-    peers = [peer for peer in stock.peers(target) if not holds(f"{gap.before} {gap.after}", peer)]
+    is_name = _is_name(peers, target, gap)
+    near = [peer for peer in peers.of(target) if not holds(f"{gap.before} {gap.after}", peer)]
     if label in ("PERSON", "PER"):  # a full name among first names stands out
-        peers = [peer for peer in peers if (" " in peer) == (" " in key)]
-    tidy = (tidied(guess, is_name) for guess in guesses if _may_be_guessed(stock, target, gap))
+        near = [peer for peer in near if (" " in peer) == (" " in key)]
+    tidy = (tidied(guess, is_name) for guess in guesses if _may_be_guessed(peers, target, gap))
     taken = [key]
-    for text in (written_like(each, key) for each in (*peers, *tidy) if each):
+    for text in (written_like(each, key) for each in (*near, *tidy) if each):
         if has_form_of(text, key, stem, is_name) and not any(is_akin(text, other) for other in taken):
             taken.append(text)
             yield text
 
 
-def _is_name(stock: Stock, target: Target, gap: Gap) -> bool:
-    return gap.answer[0].isupper() and bool(gap.before or stock.label(target))
+def _is_name(peers: Peers, target: Target, gap: Gap) -> bool:
+    return gap.answer[0].isupper() and bool(gap.before or peers.label(target))
 
 
-def _may_be_guessed(stock: Stock, target: Target, gap: Gap) -> bool:
+def _may_be_guessed(peers: Peers, target: Target, gap: Gap) -> bool:
     if is_amount(gap.answer):
         return False
-    return not _is_name(stock, target, gap) or stock.label(target) in _GUESSED_LABELS
+    return not _is_name(peers, target, gap) or peers.label(target) in _GUESSED_LABELS

@@ -3,24 +3,18 @@
 import regex
 
 from ..lang.en.numbers import is_amount
+from ..lang.en.phrases import UNSUITABLE, indefinite_article
 from ..lang.en.tags import usual_tag
 from ..lang.en.words import FUNCTION_WORDS, is_english, is_proper, stem
 from ..plan.targets.ranker import shipped
 from ..text.compare import content_words, holds, words
-
-# The generator's guesses go before a class, though nothing in the text brought them up.
-_UNSUITABLE = regex.compile(
-    r"(?i)\b(?:penis|vagin|anus|anal\b|rect(?:um|al)|testic|breast|nipple|sex|porn|rap(?:e|ist)|orgasm|semen"
-    r"|condom|dildo|vibrator|fuck|shit|piss|bitch|whore|slut|cunt|dick\b|cock\b|puss|ass\b|asshole|bastard|nig+[ae]|negro"
-    r"|fag|retard|suicid|prostitut|hitler|nazi|terroris|cocaine|heroin\b)"
-)
 
 
 def tidied(guess: str, is_name: bool) -> str:
     """Empty if it is of no use. The generator writes names in lower case, and makes some words up."""
     own = regex.sub(r"^(?:(?:in|on|at|to|by|from) )?(?:(?:the|an?) )?|\.$", "", guess.lower()).split()
     is_known = all(map(is_proper if is_name else is_english, own))
-    if not is_known or _UNSUITABLE.search(guess) or any(len(word) < 3 or is_amount(word) for word in own):
+    if not is_known or UNSUITABLE.search(guess) or any(len(word) < 3 or is_amount(word) for word in own):
         return ""
     return " ".join(own).title() if is_name else " ".join(own)
 
@@ -37,14 +31,6 @@ def written_like(text: str, key: str) -> str:
     if article := regex.match(r"(?i)(?:the|an?) ", key):
         text = ("the " if article[0].lower() == "the " else f"{indefinite_article(text)} ") + text
     return capitalized(text) if key[0].isupper() else text
-
-
-def indefinite_article(text: str) -> str:
-    return (
-        "an"
-        if regex.match(r"(?i)(?!uni|us[eu]|eu|one\b)[aeiou]|hour|honest|hono|8|1[18](?!\d)", text)
-        else "a"
-    )
 
 
 def capitalized(text: str) -> str:

@@ -3,36 +3,31 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ..ask.records import Dismissal, Item, Source, Verdict
 from ..ask.settings import Settings
-from ..protocols import Draft, Target
-from ..question import Question, Rejection
+from ..checks.faithful import guard
+from ..protocols import Target
+from ..question import Rejection
 from . import cloze
 from .distractors import find_distractors, may_have_distractors
-from .offer import Offer
-from .peers import Stock
 
 
-def suits(stock: Stock, target: Target) -> bool:
-    return cloze.suits(stock, target) and may_have_distractors(stock, target, 1)
+def suits(source: Source, target: Target) -> bool:
+    return cloze.suits(source, target) and may_have_distractors(source.peers, target, 1)
 
 
-def complete(offers: Sequence[Offer], settings: Settings) -> Iterator[Question | Rejection]:
+def complete(items: Sequence[Item], settings: Settings) -> Iterator[Verdict]:
     """Only sentences that could be false are used, so no failure upsets the balance, and no style tells."""
-    for offer, swaps in zip(offers, find_distractors(offers, settings, 1), strict=True):
-        gap = cloze.gap_of(offer.stock.outline, offer.target)
-        question = replace(offer.question, answer_start=None, answer_end=None)
-        if not swaps or gap.filled(swaps[0]) in offer.stock.outline.text:
-            yield Rejection(question.text, "no_distractors")
-        elif not _is_truth_due(offer, settings.seed):
-            meta = {**question.meta, "swapped": {"original": gap.answer, "replacement": swaps[0]}}
-            yield replace(question, text=gap.filled(swaps[0]), answer="false", meta=meta)
-        elif isinstance(found := offer.attempt.check(Draft(gap.filled(gap.answer))), Rejection):
+    for item, swaps in zip(items, find_distractors(items, settings, 1), strict=True):
+        outline = item.task.source.outline
+        gap = cloze.gap_of(outline, item.task.target)
+        if not swaps or gap.filled(swaps[0]) in outline.text:
+            yield Dismissal(item.text, "no_distractors")
+        elif isinstance(found := guard(item.task, gap.filled(gap.answer), settings), Rejection):
             yield found
         else:
-            yield replace(question, text=gap.filled(gap.answer), answer="true", entities=found)
-
-
-def _is_truth_due(offer: Offer, seed: int) -> bool:
-    answers = [question.answer for question in offer.kept if question.kind == "true_false"]
-    lead = answers.count("true") - answers.count("false")
-    return lead < 0 if lead else offer.rng(seed, "truth").random() < 0.5
+            meta = {**item.meta, "swapped": {"original": gap.answer, "replacement": swaps[0]}}
+            true = replace(item, text=gap.filled(gap.answer), answer="true", answer_span=None, entities=found)
+            false = replace(item, text=gap.filled(swaps[0]), answer="false", answer_span=None, meta=meta)
+            is_true_first = item.rng(settings.seed, "truth").random() < 0.5
+            yield replace(item, variants=(true, false) if is_true_first else (false, true))

@@ -3,11 +3,10 @@
 import ctypes
 import os
 import re
+import sys
 import weakref
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
-
-import torch
 
 from ..errors import QGenError
 
@@ -22,6 +21,8 @@ def check_device(device: str) -> None:
 
 def resolve_device(device: str) -> str:
     """ "cpu" or "cuda:N". Asked only when a model runs, so that a pipeline loads on any machine."""
+    import torch
+
     check_device(device)
     if device == "cpu" or (device == "auto" and not torch.cuda.is_available()):
         return "cpu"
@@ -31,6 +32,12 @@ def resolve_device(device: str) -> str:
             f"The device {device!r} is not available: PyTorch sees no such GPU. Use the device cpu."
         )
     return f"cuda:{index}"
+
+
+def cpu_threads() -> int:
+    import torch
+
+    return torch.get_num_threads()
 
 
 class PerProcess(Generic[T]):
@@ -48,7 +55,7 @@ class PerProcess(Generic[T]):
     def get(self, device: str) -> T:
         key = (os.getpid(), device)
         if key not in self._built:
-            if key[0] != _FIRST_PROCESS:
+            if key[0] != _FIRST_PROCESS and (torch := sys.modules.get("torch")):
                 torch.set_num_threads(1)  # OpenMP's threads do not survive a fork, and waiting for them hangs
             self._built[key] = self._build(device)
             weakref.finalize(self, _keep_if_inherited, key[0], self._built[key])

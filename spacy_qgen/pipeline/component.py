@@ -10,8 +10,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 
-from ..ask.job import Job
-from ..ask.loop import ask
+from ..ask.search import Search
 from ..ask.settings import Settings
 from ..delex.placeholders import Mention
 from ..delex.strategies import get_strategy, mentions_of
@@ -20,6 +19,7 @@ from ..extensions import get_answers, set_questions, set_report, store, stored
 from ..limits import check_length
 from ..protocols import Scorer
 from ..text.passages import entities_of
+from .assembly import plan_for, run, source_of
 from .positions import check_order
 from .saving import load_parts, save_parts
 
@@ -57,7 +57,7 @@ class QuestionGenerator(Pipe):
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         if self.scorer is None:
             return {}
-        return self.scorer(examples, nlp=self._nlp, rare_words=self.settings.generator.rare_words, **kwargs)
+        return self.scorer(examples, nlp=self._nlp, rare_words=self.settings.rare_words, **kwargs)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         parts = {"generator": self.settings.generator, "reader": self.settings.reader}
@@ -73,17 +73,20 @@ class QuestionGenerator(Pipe):
         check_order(self._nlp)
         for doc in docs:
             check_length(doc[:].end_char)
-        jobs = [Job(doc, get_answers(doc), self.mentions(doc), self.settings) for doc in docs]
-        ask(jobs, self.settings, on_questions)
-        for doc, job in zip(docs, jobs, strict=True):
-            questions, report = job.result()
+        searches = {}
+        for doc in docs:
+            source = source_of(doc, self.mentions(doc), self.settings)
+            searches[source] = Search(source, plan_for(source, get_answers(doc), self.settings))
+        run(searches, self.settings, on_questions)
+        for doc, search in zip(docs, searches.values(), strict=True):
+            questions, report = search.result()
             set_questions(doc, questions)
             set_report(doc, report)
             store(doc, "relexed", [])  # whatever qgen_relex had added is gone now
 
     def mentions(self, doc: Doc) -> list[Mention]:
         """What to mask: as `qgen_delex` was told to, or else as the generator was trained."""
-        trained, delex = self.settings.generator.strategy, stored(doc, "delex")
+        trained, delex = self.settings.trained_strategy, stored(doc, "delex")
         if not (delex and delex["explicit"]):
             return mentions_of(entities_of(doc), get_strategy(trained or "none"))
         if trained not in (None, delex["strategy"]):

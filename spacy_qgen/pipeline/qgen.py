@@ -9,7 +9,7 @@ from ..errors import QGenError
 from ..limits import check_count
 from ..models.hub import GENERATOR
 from ..protocols import DraftRanker, Generator, Reader, Scorer, TargetRanker
-from .registry import make_seq2seq
+from .registry import make_seq2seq, trainable_component
 from .witness import names_in
 
 
@@ -52,39 +52,32 @@ def make_qgen(
     min_score: float = 0.0,
 ) -> Pipe:
     from ..ask.settings import Settings
-    from ..kinds.catalog import check_kinds
+    from ..kinds.catalog import kinds_named
     from ..models.process import check_device
-    from ..research.training.learner import Learner
-    from ..research.training.trainable import TrainableQuestionGenerator
+    from ..writers.seq2seq import Seq2SeqWriter
     from .component import QuestionGenerator
 
     check_count("n", n)
     check_count("per_answer", per_answer)
     if not 0 <= min_score <= 1:
         raise QGenError(f"min_score must be from 0 to 1, not {min_score}.")
-    named = [kind] if isinstance(kind, str) else kind
-    kinds = tuple(dict.fromkeys(each.strip() for names in named for each in names.split(",")))
     check_device(device)
     if template is not None and not isinstance(model, str):
         raise QGenError("template goes with a model's name or folder. A generator's block takes its own.")
     generator = make_seq2seq(model, template) if isinstance(model, str) else model
-    check_kinds(kinds, generator)
-    witness = partial(names_in, nlp)
     settings = Settings(
-        generator,
-        reader,
-        target_ranker,
-        draft_ranker,
-        witness,
-        n,
-        per_answer,
-        verify,
-        device,
-        seed,
-        keep_unfaithful,
-        kinds,
-        min_score,
+        writer=Seq2SeqWriter(generator, draft_ranker, device, seed),
+        generator=generator,
+        reader=reader,
+        target_ranker=target_ranker,
+        witness=partial(names_in, nlp),
+        kinds=kinds_named(kind, generator),
+        n=n,
+        per_answer=per_answer,
+        verify=verify,
+        device=device,
+        seed=seed,
+        min_score=min_score,
+        keep_unfaithful=keep_unfaithful,
     )
-    if isinstance(generator, Learner):
-        return TrainableQuestionGenerator(nlp, name, settings, scorer, generator)
-    return QuestionGenerator(nlp, name, settings, scorer)
+    return trainable_component(nlp, name, settings, scorer) or QuestionGenerator(nlp, name, settings, scorer)

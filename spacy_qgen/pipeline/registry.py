@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
+from spacy.pipeline import Pipe
 from spacy.training import Example
 from spacy.util import registry
 from thinc.api import Model
 
 from ..models.hub import GENERATOR, LANGUAGE_MODEL, READER
-from ..protocols import DraftRanker, Generator, Reader, Strategy, TargetRanker
+from ..protocols import DraftRanker, Generator, Reader, Scorer, Strategy, TargetRanker
 from ..research.commonsense.design import Design
 
 
@@ -143,3 +144,15 @@ def make_scorer() -> Callable[..., dict[str, Any]]:
     from ..research.evaluation.scorer import score_questions
 
     return score_questions
+
+
+def trainable_component(nlp: Language, name: str, settings: Any, scorer: Scorer | None) -> Pipe | None:
+    """`qgen` as spaCy's training needs it, if its generator can learn."""
+    if not hasattr(settings.generator, "learn"):
+        return None
+    from ..research.training.learner import Learner
+    from ..research.training.trainable import TrainableQuestionGenerator
+
+    if not isinstance(settings.generator, Learner):
+        return None
+    return TrainableQuestionGenerator(nlp, name, settings, scorer, settings.generator)

@@ -11,7 +11,7 @@ from typing import Any
 
 import regex
 
-from ..question import Entity, Question
+from ..question import Entity, Evidence, Question
 from ..text.blocks import find_blocks, unwrap
 from ..text.edits import Edit, Edited
 from .document import Document
@@ -56,7 +56,10 @@ class CleanText:
         places = ((entity.label, *self._back(entity.start, entity.end)) for entity in question.entities)
         entities = tuple(Entity(source[start:end], label, start, end) for label, start, end in places)
         start, end = self._back(question.context_start, question.context_end)
-        question = replace(question, entities=entities, context_start=start, context_end=end)
+        evidence = tuple(Evidence(*self._back(each.start, each.end)) for each in question.evidence)
+        question = replace(
+            question, entities=entities, evidence=evidence, context_start=start, context_end=end
+        )
         if question.answer_start is None or question.answer_end is None:
             return question
         start, end = self._back(question.answer_start, question.answer_end)

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import regex
 
+from ..lang.en.words import AUXILIARIES, MINOR_WORDS
 from .edits import Edit
 
 MARKER = regex.compile(r"(?:\#{1,6}|[-*+•–·▪◦]|\d{1,2}[.)])\s+")
@@ -13,10 +14,6 @@ _BLANK_LINE = regex.compile(r"(?:\r\n|\r(?!\n)|\n)[^\r\n]*[\r\n]")
 _STOP = regex.compile(r"[.!?…。][\"'”’)\]]*$")
 _WIDEST_WRAP = 160  # a longer line was not wrapped: it is a paragraph
 _ODD_SPACE = regex.compile(r"(?P<hyphen>(?<=\w-)[ \t]*[\r\n]\s*(?=\w))|\s{2,}|[^\S ]")
-_AUXILIARIES = frozenset({"is", "are", "was", "were", "has", "have", "had"})
-_MINOR_WORDS = frozenset(
-    {"a", "an", "the", "and", "or", "of", "in", "on", "to", "for", "with", "at", "by", "from"}
-)
 
 
 class Block(NamedTuple):
@@ -61,9 +58,9 @@ def _is_heading(line: str) -> bool:
     if _STOP.search(line) or line.endswith((",", ";")):
         return False
     words = line.split()
-    if not any(word.islower() and word not in _MINOR_WORDS for word in words):
+    if not any(word.islower() and word not in MINOR_WORDS for word in words):
         return len(words) <= 14
-    states_a_fact = _AUXILIARIES & set(words) or (len(words) > 3 and regex.search(r"\d", line))
+    states_a_fact = AUXILIARIES & set(words) or (len(words) > 3 and regex.search(r"\d", line))
     return len(words) <= 6 and not states_a_fact
 
 

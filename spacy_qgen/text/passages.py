@@ -1,38 +1,25 @@
-"""Cutting a document into sentences, and gathering them into passages that a model can read."""
+"""Gathering a document's sentences into passages that a model can read."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
-import regex
-from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
 from ..question import Entity
-from .blocks import MARKER, find_blocks, unwrap
+from .blocks import unwrap
 from .compare import content_words
 from .edits import Edit, Edited
+from .sentences import sentences_of
+
+Span = tuple[int, int]
 
 PASSAGE_CHARS = 1000
 # Of a passage, for an untuned generator, which costs by the token. At 300, a judge accepts fewer questions.
 PROMPT_CHARS = 450
-_SENTENCE_CHARS = 600
 _SHORT_PASSAGE_CHARS = 200  # a shorter paragraph leans on the one before it
-_SENTENCE_PIECE = regex.compile(
-    rf"\S(?:.{{0,{_SENTENCE_CHARS - 1}}}(?<=\S)(?!\S)|\S{{{_SENTENCE_CHARS - 1}}})", regex.S
-)
-
-
-class Sentence(NamedTuple):
-    start: int
-    end: int
-    kind: str  # that of its block
-    paragraph: int  # a heading or a list counts with the text that it introduces or follows
-    section: int  # no passage grows across sections
-    joint: str  # what leads from it to the next sentence on a single line
 
 
 @dataclass(frozen=True)
@@ -60,33 +47,6 @@ def entities_of(doc: Doc) -> list[Entity]:
     return entities
 
 
-def sentences_of(doc: Doc) -> list[Sentence]:
-    """Split by punctuation and layout. A parser's boundaries would shift with every wrapped line."""
-    text = doc.text
-    flags = Sentencizer().predict([doc])[0]
-    # The sentencizer leaves an opening quote with the sentence before.
-    marks = (token.idx for token, is_start in zip(doc, flags, strict=True) if is_start)
-    back = regex.compile(r"(?r)\s[\"'“‘(\[]*")
-    starts = [match.start() + 1 for at in marks if (match := back.match(text, 0, at + text[at].isspace()))]
-    sentences: list[Sentence] = []
-    paragraph = section = 0
-    before = "heading"
-    for block in find_blocks(text):
-        ends_list = before == "item" and block.kind == "prose"
-        section += ends_list or (block.kind == "heading" and before != "heading")
-        paragraph += block.kind != "item" and before != "heading"
-        before = block.kind
-        marker = MARKER.match(text, block.start, block.end)
-        start = marker.end() if marker else block.start
-        cuts = [start, *starts[bisect_right(starts, start) : bisect_left(starts, block.end)], block.end]
-        for left, right in pairwise(cuts):
-            for piece in _SENTENCE_PIECE.finditer(text, left, right):
-                is_open = piece.end() == block.end and piece[0][-1] not in '.!?:;,"”'
-                joint = (": " if block.kind == "heading" else ". ") if is_open else " "
-                sentences.append(Sentence(*piece.span(), block.kind, paragraph, section, joint))
-    return sentences
-
-
 class Outline:
     """A document's sentences and entities, from which passages are cut on demand."""
 
@@ -97,6 +57,15 @@ class Outline:
 
     def sentence_at(self, offset: int) -> int:
         return max(bisect_right(self.sentences, offset, key=lambda sentence: sentence.start) - 1, 0)
+
+    def spans(self, start: int, end: int) -> list[Span]:
+        """The sentences that a span touches."""
+        touched = self.sentences[self.sentence_at(start) : self.sentence_at(end - 1) + 1]
+        return [(sentence.start, sentence.end) for sentence in touched]
+
+    def line(self, start: int, end: int) -> str:
+        """A span's sentences on one line."""
+        return self.around(start, end, 0).line.text
 
     def closest(self, text: str) -> tuple[int, int]:
         """The first of the sentences that share the most words with `text`."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import regex
 
-from ..lang.en.words import FUNCTION_WORDS, MONTHS, NUMBERED, UNITS, is_english, singular
+from ..lang.en.words import BEFORE_PRONOUN_ONE, FUNCTION_WORDS, MONTHS, NUMBERED, UNITS, is_english, singular
 from .tokens import Token
 
 _UNIT_MARK = regex.compile(r"[%‰°′″\p{Sc}\u3380-\u33df]")
@@ -14,9 +14,6 @@ _YEAR = regex.compile(r"\d{3,4}")
 # Over one letter for each token: Day, Month, Year, "of" and the comma.
 _DATE_SHAPE = regex.compile(r"(?:Do?M|MD)(?:[,o]?Y)?|M[,o]?Y")
 _LONGEST_DATE = 5
-_BEFORE_PRONOUN_ONE = frozenset(
-    {"which", "no", "any", "each", "do", "does", "can", "might", "would", "should", "name", "give", "list"}
-)
 
 
 class Date(NamedTuple):
@@ -53,7 +50,7 @@ def is_pronoun(tokens: Sequence[Token], place: int) -> bool:
     before = tokens[place - 1].key if place else ""
     if before in ("the", "this", "that") and (after == "?" or after in FUNCTION_WORDS):
         return True
-    return before in _BEFORE_PRONOUN_ONE or (after in ("of", "another") and before not in NUMBERED)
+    return before in BEFORE_PRONOUN_ONE or (after in ("of", "another") and before not in NUMBERED)
 
 
 def end_of_quantity(tokens: Sequence[Token], start: int) -> int:

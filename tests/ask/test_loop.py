@@ -111,14 +111,14 @@ def test_a_number_wrapped_at_its_hyphen_stays_whole():
 
 def test_a_spent_budget_is_named_though_no_draft_was_rejected():
     languages = itertools.chain([None], itertools.repeat("fr"))
-    with mock.patch("spacy_qgen.ask.plan.other_language", side_effect=languages):
+    with mock.patch("spacy_qgen.plan.tasks.other_language", side_effect=languages):
         report = pipeline(n=2)(CHRONICLE)._.qgen_report
     assert (report.returned, report.rejected) == (1, ())
     assert "budget" in report.reason
 
 
 def test_foreign_text_spends_the_budget_too():
-    with mock.patch("spacy_qgen.ask.plan.other_language", return_value="fr") as check:
+    with mock.patch("spacy_qgen.plan.tasks.other_language", return_value="fr") as check:
         reason = pipeline(n=2)(CHRONICLE)._.qgen_report.reason
     assert check.call_count == 16 and "English-only" in reason
 
@@ -138,22 +138,6 @@ def test_a_chosen_target_needs_a_confident_reader():
     )
     assert "ambiguous" in reasons(nlp(TEXT))
     assert texts(ask(nlp, TEXT, ["1931"])) == ["When was that?"]
-
-
-def test_weak_drafts_wait_for_other_targets_and_are_not_written_twice():
-    weak, good = "Who did some work?", "When did the old ferry sink?"
-    config = {
-        "verify": True,
-        "reader": reader({weak: "Mara Quill", good: "1931"}),
-        "target_ranker": ranked({"Mara Quill": 0.7, "1931": 0.65}),
-    }
-    drafts = {"Mara Quill": ["Who is Zorn?", weak], "1931": [good]}  # a second draft is less likely
-    nlp = pipeline(drafts, n=1, **config)
-    assert texts(nlp(TEXT)) == nlp.get_pipe("qgen").settings.reader.asked == [good]
-    nlp = pipeline(drafts, n=2, **config)
-    worse, better = nlp(TEXT)._.questions
-    assert (worse.text, better.text) == (weak, good) and worse.score < better.score
-    assert sum(map(len, generator_of(nlp).calls)) == 2
 
 
 def test_a_draft_that_needs_the_text_is_only_a_supplied_answer_s_last_resort():

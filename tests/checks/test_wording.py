@@ -1,10 +1,12 @@
 import pytest
 import torch
 
+from spacy_qgen.checks.wording import flaw_of
 from spacy_qgen.lang.detect import other_language
 from spacy_qgen.lang.en.amounts import find_amounts
+from spacy_qgen.lang.en.questions import finish
 from spacy_qgen.models.reader import best_span
-from spacy_qgen.text.compare import answer_match, check_wording, finish
+from spacy_qgen.text.compare import answer_match
 
 
 @pytest.mark.parametrize(
@@ -28,9 +30,7 @@ from spacy_qgen.text.compare import answer_match, check_wording, finish
     ],
 )
 def test_wording(question, reason):
-    rejection = check_wording(
-        question, "the Orla River", "In history, it flooded after the passage of the bill."
-    )
+    rejection = flaw_of(question, "the Orla River", "In history, it flooded after the passage of the bill.")
     assert (rejection and rejection.reason) == reason
 
 

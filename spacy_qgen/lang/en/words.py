@@ -52,6 +52,16 @@ OPENERS = FUNCTION_WORDS | _set(
     "find calculate consider suppose imagine choose select complete fill given based compared prior despite "
     "mention like unlike near inside outside aside apart instead true today long later early"
 )
+AUXILIARIES = frozenset({"is", "are", "was", "were", "has", "have", "had"})
+MINOR_WORDS = frozenset(
+    {"a", "an", "the", "and", "or", "of", "in", "on", "to", "for", "with", "at", "by", "from"}
+)
+BEFORE_PRONOUN_ONE = frozenset(
+    {"which", "no", "any", "each", "do", "does", "can", "might", "would", "should", "name", "give", "list"}
+)
+ONLY_INSIDE_NAMES = frozenset({"I", "The", "Who", "What", "Which"})  # World War I, Doctor Who
+NEVER_NAMES = FUNCTION_WORDS - {"us", "may", "will", "who", "it", "i", "a", "the"}
+CONTRACTION = re.compile(r"\w+n't|(?:i|you|we|they|he|she|it|wh\w+|how|there)'(?:m|re|ve|d|ll)")
 _IRREGULAR = {"feet": "foot", "inches": "inch", "millennia": "millennium", "%": "percent"}
 
 

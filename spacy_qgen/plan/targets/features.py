@@ -11,7 +11,8 @@ from spacy.tokens import Doc
 from ...lang.en.amounts import find_amounts
 from ...lang.en.tags import Lexicon, Word, words_of
 from ...lang.en.words import singular
-from ...text.passages import entities_of, sentences_of
+from ...text.passages import entities_of
+from ...text.sentences import sentences_of
 from .spans import Place, is_whole, spans_of
 
 _NEARBY_CHARS = 600  # repeats are counted over a paragraph's length, however long the document is

@@ -7,28 +7,16 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-import regex
 from spacy.tokens import Doc
 
+from ...lang.en.phrases import DEFINING, NAMING, OPENING, VAGUE
 from ...lang.en.tags import Lexicon
 from ...protocols import Target
 from .features import Described, describe
 
 BIAS = "bias"
-# SQuAD's people chose few definitions, which are what a teacher asks about first.
-_NAMING = regex.compile(r"(?:called|termed|(?:known|referred to|defined) as)\s+(?:the\s|an?\s)?[\"“]?\Z")
-_OPENING = regex.compile(r"(?:\A|[.!?]\s+|\n)(?:(?:The|An?)\s)?\Z")
-_DEFINING = regex.compile(
-    r"\s+(?:(?:is|are)\s+(?:defined as|(?:the\s|an?\s)?(?:[\w,-]+\s){1,3}(?:that|(?:by|in) which)\b)"
-    r"|refers? to)"
-)
 _KEY_TERM = 0.8
 _IN_A_MEASURE = frozenset({"starts QUANTITY", "starts PERCENT", "starts MONEY", "ends MONEY"})
-_VAGUE = regex.compile(
-    r"(?i)one|(?:one|lots?|kinds?|types?|sorts?|couple|bit|bunch|members?|parts?|number|amounts?) of .*"
-    r"|(?:\w+ )?(?:things?|ways?|times?|days?|people|examples?|reasons?|place|point|fact|case|today|stuff)"
-    r"|(?:other|many|several|same|different|certain|few|such|various) .*"
-)
 
 
 @dataclass(frozen=True)
@@ -44,8 +32,8 @@ class Ranker:
     def _score(self, span: Described, text: str) -> float:
         logit = sum(self.weights.get(feature, 0.0) for feature in (BIAS, *span.features))
         before = text[max(span.start - 24, 0) : span.start]
-        is_defined = _NAMING.search(before) or (_OPENING.search(before) and _DEFINING.match(text, span.end))
-        is_vague = _VAGUE.fullmatch(text, span.start, span.end) and "pattern DATE" not in span.features
+        is_defined = NAMING.search(before) or (OPENING.search(before) and DEFINING.match(text, span.end))
+        is_vague = VAGUE.fullmatch(text, span.start, span.end) and "pattern DATE" not in span.features
         lacks_its_unit = not _IN_A_MEASURE.isdisjoint(span.features)
         logit += _KEY_TERM * (bool(is_defined) - 2 * bool(is_vague) - lacks_its_unit)
         # The root spreads the low chances, among which most choices fall.

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
+from ...lang.en.phrases import CAUSE, UNFINISHED
 from ...lang.en.tags import Word
 from ...question import Entity
 
@@ -26,13 +27,13 @@ _PATTERNS = {
         "quality": r"(?<=[XV]R?)A(?:&A)?(?=[.,])",
     }.items()
 }
-_CAUSE = regex.compile(r"(?:because(?: of)?|due to|owing to|so that|as a result of) $")
+
+
 _CLAUSE_WORDS = 12
 _GLUE = r"(?:[-–/.(]|-[ \t]*[\r\n]\s*)?"
 _GLUED_BEFORE = regex.compile(rf"\w{_GLUE}\Z")
 _GLUED_AFTER = regex.compile(rf"{_GLUE}\w|[°%]")
 _HALF_OF_A_RANGE = regex.compile(r"(?<=(?<!\d)\d{1,3})(?= ?[-–−] ?\d)|(?<=(?<!\d)\d{1,3} ?[-–−] ?)(?=\d)")
-_UNFINISHED = regex.compile(r"(?:[-–−×/]|\b(?:than|to|of|and|or|at least|at most))\Z")
 
 
 def spans_of(words: Sequence[Word], facts: Sequence[Entity]) -> dict[Place, list[str]]:
@@ -57,7 +58,7 @@ def spans_of(words: Sequence[Word], facts: Sequence[Entity]) -> dict[Place, list
 def _causes(words: Sequence[Word], tags: str) -> Iterator[Place]:
     for first in range(2, len(words)):
         lead = " ".join(word.text for word in words[max(first - 4, 0) : first + 1])
-        cue = _CAUSE.search(lead.removesuffix(words[first].text)) or lead.endswith(" order to")
+        cue = CAUSE.search(lead.removesuffix(words[first].text)) or lead.endswith(" order to")
         clause = regex.match(rf"[^.,()F][^.,()]{{1,{_CLAUSE_WORDS}}}(?=[.,])", tags, pos=first)
         if cue and clause:
             yield clause.span()
@@ -66,7 +67,7 @@ def _causes(words: Sequence[Word], tags: str) -> Iterator[Place]:
 def is_whole(text: str, start: int, end: int) -> bool:
     """Whether a span is no piece of a compound, range, formula or address, and closes its brackets."""
     words = text[start:end]
-    if _UNFINISHED.search(words) or any(_HALF_OF_A_RANGE.match(text, place) for place in (start, end)):
+    if UNFINISHED.search(words) or any(_HALF_OF_A_RANGE.match(text, place) for place in (start, end)):
         return False
     glued = _GLUED_BEFORE.search(text[max(start - 12, 0) : start]) or _GLUED_AFTER.match(text, end)
     balanced = words.count("(") == words.count(")") and words.count('"') % 2 == 0 and "[" not in words

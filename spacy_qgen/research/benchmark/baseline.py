@@ -12,14 +12,14 @@ from spacy.language import Language
 from spacy.util import minibatch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from ...ask.job import MATCH
-from ...ask.plan import Plan
+from ...checks.reading import MATCH
 from ...extensions import get_answers
 from ...models.hub import READER, find_checkpoint, loading
 from ...models.process import resolve_device
 from ...models.reader import ExtractiveReader
 from ...models.seq2seq.generator import MAX_DRAFT_TOKENS
 from ...models.seq2seq.templates import HIGHLIGHT, default_template, fill
+from ...pipeline.assembly import plan_for, source_of
 from ...pipeline.component import component_of
 from ...protocols import Request
 from ...question import Question
@@ -119,13 +119,13 @@ class Baseline:
         docs = self._nlp.pipe((clean.text for clean in cleans), disable=["qgen_delex", "qgen"])
         for place, (doc, clean) in enumerate(zip(docs, cleans, strict=True)):
             doc._.qgen_answers = list(clean.answers())
-            plan = Plan(doc, get_answers(doc), self._settings)
-            for slot in plan.next_slots():
-                span = slot.target.start, slot.target.end
+            source = source_of(doc, (), self._settings)
+            for task in plan_for(source, get_answers(doc), self._settings).next_tasks((), ()):
+                span = task.target.start, task.target.end
                 context, whole = (
-                    plan.outline.around(*span, size) for size in (self._chars, _PARAGRAPH_CHARS)
+                    source.outline.around(*span, size) for size in (self._chars, _PARAGRAPH_CHARS)
                 )
                 request = Request(context.line.text, context.on_line(*span))
-                blank = Question("", "short", slot.answer, *span, slot.answer_index, whole.start, whole.end)
+                blank = Question("", "short", task.answer, *span, task.answer_index, whole.start, whole.end)
                 wanted.append((place, request, whole.line.text, blank))
         return wanted

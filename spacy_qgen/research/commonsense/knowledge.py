@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-import regex
-
 from ...lang.en.words import FUNCTION_WORDS
 from ...protocols import Request, Triple
+from ...text.sentences import split
 from .atomic import RELATIONS, prompt
 from .cache import Cache
 from .completion import Completer
@@ -53,7 +52,7 @@ class Knowledge:
 
 def events_of(passage: str, count: int) -> list[str]:
     """The sentence starts with the most content words. They serve all of a passage's answers."""
-    sentences = (sentence.split()[:_EVENT_WORDS] for sentence in regex.split(r"[.!?]+(?:\s|$)", passage))
+    sentences = (passage[start:end].rstrip(".!?").split()[:_EVENT_WORDS] for start, end, *_ in split(passage))
     ranked = sorted(
         filter(None, sentences), key=lambda words: -len(set(map(str.lower, words)) - FUNCTION_WORDS)
     )

@@ -7,12 +7,15 @@ from typing import NamedTuple
 from spacy.language import Language
 from spacy.util import minibatch
 
-from ...ask.attempts import DRAFTS, Attempt, Slot
+from ...ask.records import Source, Task
+from ...checks.faithful import guard
 from ...errors import QGenError
+from ...kinds.catalog import KINDS
 from ...pipeline.component import component_of
 from ...protocols import Target
 from ...question import Rejection
 from ...text.passages import Outline
+from ...writers.seq2seq import DRAFTS, Exchange
 from ..training.corpus import doc_of
 from ..training.pairs import Pair
 from ..training.predictions import padded
@@ -27,7 +30,8 @@ class Beam(NamedTuple):
 
 def questions(nlp: Language, pairs: Sequence[Pair]) -> Iterator[list[str]]:
     settings = component_of(nlp).settings
-    docs = (doc_of(nlp, pair, settings.generator.takes_answer, settings.is_deep) for pair in pairs)
+    takes_answer = settings.generator is None or settings.generator.takes_answer
+    docs = (doc_of(nlp, pair, takes_answer, settings.is_deep) for pair in pairs)
     for doc in nlp.pipe(docs, batch_size=_BATCH):
         yield [question.text for question in doc._.questions]
 
@@ -38,8 +42,10 @@ def beams(nlp: Language, pairs: Sequence[Pair], outputs: int = 1) -> Iterator[li
     A deep generator samples, so it is asked for just `outputs`: more would make a choice of the first few.
     """
     qgen = component_of(nlp)
-    generator = qgen.settings.generator
-    may_be_free = qgen.settings.is_deep or getattr(generator, "takes_free_answer", False)
+    settings = qgen.settings
+    if (generator := settings.generator) is None:
+        raise QGenError("Only the seq2seq writer has beams to choose from: use --decoding pipeline.")
+    may_be_free = settings.is_deep or getattr(generator, "takes_free_answer", False)
     lacking = (pair for pair in pairs if not (pair.answer or (may_be_free and pair.free_answer)))
     if generator.takes_answer and (first := next(lacking, None)):
         raise QGenError(
@@ -49,24 +55,28 @@ def beams(nlp: Language, pairs: Sequence[Pair], outputs: int = 1) -> Iterator[li
     later = nlp.pipe_names[nlp.pipe_names.index(qgen.name) :]
     docs = nlp.pipe((pair.text for pair in pairs), disable=later, batch_size=_BATCH)
     for batch in minibatch(zip(pairs, docs, strict=True), _BATCH):
-        attempts = []
-        for pair, doc in batch:
-            answer = pair.answer if generator.takes_answer else None
-            start, end = answer or (0, len(pair.text))
-            text = pair.answer_text if generator.takes_answer else None
-            slot = Slot(Target(start, end, 1.0), text, is_free=not answer)
-            passage = Outline(doc).around(0, len(pair.text))
-            attempts.append(Attempt(slot, passage, passage, qgen.mentions(doc), qgen.settings, ""))
-        count = outputs if qgen.settings.is_deep else max(outputs, DRAFTS)
-        requests = [replace(attempt.request, drafts=count) for attempt in attempts]
-        drafts = generator.generate(requests, qgen.settings.device)
-        for attempt, own in zip(attempts, drafts, strict=True):
-            restored = sorted(attempt.restore(own), key=lambda draft: -draft.score)
+        tasks = [
+            _task(pair, Source(Outline(doc), qgen.mentions(doc)), generator.takes_answer)
+            for pair, doc in batch
+        ]
+        exchanges = [Exchange(task, task.passage, generator, settings.seed) for task in tasks]
+        count = outputs if settings.is_deep else max(outputs, DRAFTS)
+        requests = [replace(exchange.request, drafts=count) for exchange in exchanges]
+        drafts = generator.generate(requests, settings.device)
+        for task, exchange, own in zip(tasks, exchanges, drafts, strict=True):
+            restored = sorted(exchange.restore(own), key=lambda draft: -draft.score)
             yield [
-                Beam(draft.text, not isinstance(attempt.check(draft), Rejection))
+                Beam(draft.text, not isinstance(guard(task, draft.text, settings), Rejection))
                 for draft in restored
                 if draft.text
             ]
+
+
+def _task(pair: Pair, source: Source, takes_answer: bool) -> Task:
+    span = pair.answer if takes_answer else None
+    start, end = span or (0, len(pair.text))
+    passage, answer = source.outline.around(0, len(pair.text)), pair.answer_text if takes_answer else None
+    return Task(source, KINDS["short"], Target(start, end, 1.0), passage, answer, is_free=not span)
 
 
 def top_beams(found: Sequence[Sequence[Beam]], outputs: int = 1) -> list[str | None]:

@@ -28,7 +28,7 @@ class System:
         self._outputs = outputs
         self._nlp = load_named(pipeline, settings) if pipeline else build(entities, None, settings)
         self._perplexity = perplexity
-        self.rare_words = component_of(self._nlp).settings.generator.rare_words
+        self.rare_words = component_of(self._nlp).settings.rare_words
 
     def predict(self, pairs: Sequence[Pair], decodings: Sequence[str]) -> dict[str, list[str | None]]:
         """Each pair's outputs in turn. One decode serves both `top` and `multi`."""

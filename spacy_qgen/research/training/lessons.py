@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from ...delex.placeholders import Table
 from ...delex.standins import StandIns
 from ...delex.strategies import delexicalize_pair, get_strategy, mentions_of
-from ...protocols import Generator, Request, kind_of
+from ...protocols import Generator, Request, is_deep
 from ...question import Entity
 from ...text.edits import Edited
 from .pairs import Pair
@@ -27,7 +27,7 @@ def lesson(pair: Pair, generator: Generator, seed: int) -> tuple[Request, str]:
         strategy, pair.text, pair.entities, pair.question, pair.question_entities, rng, generator.rare_words
     )
     # Spelled as one text, so that "Łódź" has the same stand-in in each part.
-    free_answer = pair.free_answer if kind_of(generator) == "deep" else None
+    free_answer = pair.free_answer if is_deep(generator) else None
     whole = "\n".join([passage, question, free_answer] if free_answer else [passage, question])
     spelled = Edited(whole, StandIns(whole, generator.spells).for_unspellable(0, len(whole)))
     _, end = spelled.forward(0, len(passage))

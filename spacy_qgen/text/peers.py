@@ -7,17 +7,17 @@ from functools import cached_property
 
 from ..protocols import Target
 from ..question import Entity
-from ..text.passages import Outline
+from .passages import Outline
 
 _NEAREST = 12
 
 
-class Stock:
+class Peers:
     def __init__(self, outline: Outline, targets: Callable[[], Iterable[Target]]) -> None:
         self.outline = outline
         self._targets = targets
 
-    def peers(self, target: Target) -> list[str]:
+    def of(self, target: Target) -> list[str]:
         """Names with its label, or else terms with its last word, the nearest first."""
         group = self._groups.get(self._group(target), [])
         place = bisect_left(group, (target.start, ""))

@@ -1,0 +1,119 @@
+"""What the plans, writers and checks hand each other. All of it is frozen."""
+
+import random
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol, runtime_checkable
+
+from ..delex.placeholders import Mention
+from ..protocols import Target
+from ..question import Entity, Rejection
+from ..text.passages import Outline, Passage, Span
+from ..text.peers import Peers
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """One document, as its search reads it."""
+
+    outline: Outline
+    masked: Sequence[Mention] = ()  # what no model may see
+    spans: Callable[[], Sequence[Target]] = tuple  # the possible answers, ranked when they are first needed
+
+    @cached_property
+    def peers(self) -> Peers:
+        return Peers(self.outline, self.spans)
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    is_quoted: bool = False  # its stem is a sentence of the text, which no other item may share
+    is_inferred: bool = False  # its answer need not stand in the text
+    # For a kind whose answer must be chosen before it is written: whether a span will do.
+    suits: Callable[[Source, Target], bool] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """What to write: `count` questions on a passage, for `answer` if there is one."""
+
+    source: Source
+    kind: Kind
+    target: Target  # the answer, or else the part of the passage to ask about
+    passage: Passage
+    answer: str | None = None
+    answer_index: int | None = None  # of a supplied answer
+    is_free: bool = False  # the answer is not in the text, and the target is the sentence closest to it
+    count: int = 1
+    retry: int = 0
+    opening: str = ""  # words that the question should start with
+    tried: tuple[str, ...] = ()  # the drafts of earlier tries
+
+    @property
+    def is_supplied(self) -> bool:
+        return self.answer_index is not None
+
+    @property
+    def answer_span(self) -> Span | None:
+        return (self.target.start, self.target.end) if self.answer and not self.is_free else None
+
+
+@dataclass(frozen=True)
+class Item:
+    """A question in the making. Its spans index the document."""
+
+    task: Task
+    text: str
+    answer: str | None = None
+    answer_span: Span | None = None
+    evidence: tuple[Span, ...] = ()
+    score: float = 0.5
+    entities: tuple[Entity, ...] = ()
+    choices: tuple[str, ...] = ()
+    explanation: str | None = None
+    also_right: tuple[str, ...] = ()
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    # Forms to keep in its place. The one whose answer the document has least often is taken.
+    variants: tuple["Item", ...] = ()
+
+    def rng(self, seed: int, purpose: str) -> random.Random:
+        """Its own, so that no result depends on the batch."""
+        return random.Random(f"{seed} {purpose} {self.text}")
+
+
+class Dismissal(Rejection):
+    """A rejection that ends its task: another wording would fare no better, and cost as much again."""
+
+
+Verdict = Item | Rejection
+Check = Callable[[Sequence[Item]], Iterable[Verdict]]  # a verdict for each item, in order
+
+
+@runtime_checkable
+class Writer(Protocol):
+    def write(self, tasks: Sequence[Task]) -> Sequence[Sequence[Verdict]]:
+        """Each task's items, the best first and in the document's own words."""
+
+
+class Outcome(NamedTuple):
+    """What came of a task."""
+
+    task: Task
+    missing: int
+    tried: tuple[str, ...]  # its drafts, and those of earlier tries
+
+
+class Plan(Protocol):
+    """Where a search gets its tasks."""
+
+    requested: int
+    refused: Sequence[Rejection]  # what was asked for, and can become no task
+    notes: dict[str, None]  # sentences for the report on what was passed over, as an ordered set
+
+    def next_tasks(self, last: Sequence[Outcome], kept: Sequence[Item]) -> list[Task]:
+        """After the `last` round. No task ends the search."""
+
+    def explain(self, has_kept: bool, has_rejected: bool) -> list[str]:
+        """Why the search ended with too few questions, in sentences."""

@@ -1,0 +1,35 @@
+"""The step in which a second model answers each question from its passage, and must find the same span."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ..ask.records import Item, Verdict
+from ..ask.settings import Settings
+from ..protocols import Reading
+from ..question import Rejection
+from ..text.compare import answer_match, content_words, overlap
+
+MATCH = 0.5  # "Denver" against "Denver and Carolina" is not above it
+_CONFIDENCE = 0.3
+
+
+def check_reading(settings: Settings, items: Sequence[Item]) -> Iterator[Verdict]:
+    pairs = [(item.text, item.task.passage.line.text) for item in items if settings.reads(item.task.kind)]
+    readings = iter(settings.reader.read(pairs, settings.device) if pairs else ())
+    for item in items:
+        yield _judged(item, next(readings)) if settings.reads(item.task.kind) else item
+
+
+def _judged(item: Item, reading: Reading) -> Verdict:
+    answer = item.answer or ""
+    if answer_match(reading.text, answer) <= MATCH:
+        return Rejection(item.text, "other_answer" if reading.text else "unanswerable", reading.text)
+    # Another target costs little, so a chosen one must also leave the reader in little doubt.
+    if not item.task.is_supplied and reading.score < _CONFIDENCE:
+        return Rejection(item.text, "ambiguous", reading.text)
+    return replace(item, score=read_score(item.score, answer, reading))
+
+
+def read_score(promise: float, answer: str, reading: Reading) -> float:
+    match = overlap(content_words(reading.text), content_words(answer))
+    return 0.55 * promise + match * (0.35 + 0.1 * reading.score)

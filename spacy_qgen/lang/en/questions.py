@@ -1,0 +1,43 @@
+"""How English questions are worded."""
+
+import regex
+
+QUESTION_WORD = regex.compile(r"(?i)\b(?:wh(?:at|ich|om?|ose|en|ere|y)|how)\b")
+_ASKS = regex.compile(
+    r"(?i)(?:\w+ )?(?:wh(?:at|ich|om?|ose|en|ere|y)|how)\b|(?:is|are|was|were|do|does|did|can|has|have)\b"
+)
+_TEXT = r"(?:passage|paragraph|text|article|excerpt|context|story|sentence|document)"
+ALWAYS_GENERIC = regex.compile(
+    rf"""(?ix) \b(?:
+        (?:which|what|one|all|none)\s(?:one\s)?of\s(?:(?:the\s)?following|these|the\sabove)
+      | the\sfollowing\s(?:is|are)
+      | (?:main|central)\s(?:idea|topic|point|theme|purpose|subject)\s?(?:\?|(?:of|in)\s(?:the|this)\s{_TEXT})
+      | (?:best|good|suitable)\stitle
+      | (?:according\sto|from|in|of)\s(?:the|this)\s(?:above\s)?passage(?!\s(?:of|to))
+      | what\s(?:is|was)\s(?:this|it|(?:the|this)\s{_TEXT})\s(?:\w+ly\s)?about
+      | (?:figure|table|diagram|picture)\s(?:above|below)
+      | what\sis\sthe\s(?:question|answer)\s?\?
+      | (?:last|first|full)\sname\sof\sthe\sperson
+    )"""
+)
+SPEAKERS = ("author", "narrator", "writer")
+FIRST_PERSON = regex.compile(r"(?i)\b(?:i|me|my|we|our)\b")
+# These are fine where the passage is itself about an article or an author.
+ABOUT_THE_TEXT = regex.compile(
+    rf"(?i)\b(?:the|this) ({_TEXT}|{'|'.join(SPEAKERS)})\b(?! of (?!th(?:e|is) {_TEXT}))"
+)
+
+
+def finish(draft: str) -> str:
+    """Mend what is only typography: spacing, the first capital and a missing question mark."""
+    text = regex.sub(r" (?=[?,](?: |$))", "", " ".join(draft.split()))
+    if _ASKS.match(text):
+        text = text[0].upper() + text[1:]
+        if "?" not in text:
+            text = text.rstrip(".") + "?"
+    return text
+
+
+HAS_MANY_ANSWERS = regex.compile(
+    r"(?i)\b(?:an example|one (?:of|\w+ of)|another|an? (?:type|kind|form) of)\b"
+)

@@ -1,0 +1,24 @@
+"""How English sentences give a reason, a consequence or a means, and how questions ask for one."""
+
+import regex
+
+_CUES = {
+    "Why": r"because|since|so that|, (?:and )?so|therefore|thus|as a result|due to|in order to|why"
+    r"|, for (?:s?he|they|it)",
+    "What happens": r"when|if|once|as soon as|after",
+    "How": r"by \w+ing|allows?|enables?|helps?|through",
+}
+_PAST = regex.compile(r"\b(?:was|were|had|did|said|went|came|took|saw|could|would)\b")
+SHALLOW = regex.compile(r"How (?:many|much|long|old|far|often|big|large|tall)\b")
+
+
+def openings_for(sentence: str) -> list[str]:
+    """The forced starts of the drafts, the most promising first."""
+    is_past = _PAST.search(sentence)
+    openings = dict.fromkeys([cue_of(sentence) or "Why", *_CUES])
+    next_step = "What happened after" if is_past else "What happens when"
+    return [next_step if opening == "What happens" else opening for opening in openings]
+
+
+def cue_of(sentence: str) -> str:
+    return next((name for name, cue in _CUES.items() if regex.search(rf"(?i)\b(?:{cue})\b", sentence)), "")

@@ -1,0 +1,66 @@
+"""Which plan, writer and checks the loop gets for the user's settings."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+
+from spacy.tokens import Doc
+
+from ..ask.loop import ask
+from ..ask.records import Check, Plan, Source
+from ..ask.search import Search, Searches, check_repeats
+from ..ask.settings import Settings
+from ..checks.evidence import add_evidence
+from ..checks.faithful import KeepUnfaithful, check_faithful
+from ..checks.reading import check_reading
+from ..checks.score import check_score
+from ..checks.wording import check_wording
+from ..delex.placeholders import Mention
+from ..kinds.catalog import complete_kinds
+from ..plan.chosen import ChosenTargets, ranked_spans
+from ..plan.supplied import SuppliedAnswers
+from ..text.locate import Answer
+from ..text.passages import Outline
+from ..writers.mixed import MixedWriter
+
+_BATCH = 96  # tasks that are written at a time, unless the writer has a `batch_size`
+
+
+def source_of(doc: Doc, masked: Sequence[Mention], settings: Settings) -> Source:
+    outline = Outline(doc)
+    return Source(outline, masked, cache(partial(ranked_spans, doc, outline, settings.target_ranker)))
+
+
+def plan_for(source: Source, answers: Sequence[Answer], settings: Settings) -> Plan:
+    if answers:
+        return SuppliedAnswers(source, answers, settings)
+    return ChosenTargets(source, settings.kinds, settings.n, settings)
+
+
+def steps_for(searches: Searches, settings: Settings) -> list[Check]:
+    """The cheapest first."""
+    return [
+        partial(check_faithful, settings),
+        check_wording,
+        partial(check_repeats, searches),
+        add_evidence,
+        partial(check_reading, settings),
+        *settings.checks,
+        partial(check_score, settings.min_score),
+        partial(complete_kinds, settings),
+    ]
+
+
+def run(searches: Searches, settings: Settings, on_questions: Callable[[int], object] | None) -> None:
+    """`on_questions` hears how many more of the requested questions are settled."""
+    settled = 0
+
+    def report(count: Callable[[Search], int] = lambda search: search.returned) -> None:
+        nonlocal settled
+        before, settled = settled, sum(map(count, searches.values()))
+        if on_questions:
+            on_questions(settled - before)
+
+    writer = KeepUnfaithful(settings.writer, settings) if settings.keep_unfaithful else settings.writer
+    size = getattr(settings.writer, "batch_size", _BATCH)
+    ask(searches, MixedWriter(writer), steps_for(searches, settings), size, report)
+    report(lambda search: search.requested)

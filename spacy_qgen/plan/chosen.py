@@ -1,0 +1,101 @@
+"""The plan that chooses each answer, or the sentence to ask about, before a question is written."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from spacy.tokens import Doc
+
+from ..ask.records import Item, Kind, Outcome, Source, Task
+from ..ask.settings import Settings
+from ..lang.en.reasons import cue_of
+from ..protocols import Target, TargetRanker
+from ..question import Rejection
+from ..text.passages import Outline
+from .asides import mark_asides
+from .spread import TargetQueue
+from .tasks import first_try, language_note, takes_passages, takes_sentences
+
+_MIN_CONTEXT_WORDS = 2
+_SENTENCE_WORDS = range(8, 60)
+
+
+class ChosenTargets:
+    """A target gets one try: another costs as little, and is likelier to work."""
+
+    refused: Sequence[Rejection] = ()
+
+    def __init__(self, source: Source, kinds: Sequence[Kind], n: int, settings: Settings) -> None:
+        self.requested = n
+        self.notes: dict[str, None] = {}
+        self._source = source
+        self._kinds = kinds
+        self._settings = settings
+        self._budget = 4 * n + 8  # targets, so that cost follows n and not the document's length
+        targets = {kind.name: self._targets(kind) for kind in kinds}
+        self._queue = TargetQueue(targets, source.outline, n, settings.seed)
+
+    def next_tasks(self, last: Sequence[Outcome], kept: Sequence[Item]) -> list[Task]:
+        self._queue.failed([each.task.target for each in last if each.missing])
+        counts, kinds = Counter(item.task.kind for item in kept), list(self._kinds)
+        tasks: list[Task] = []
+        while self._budget and kinds and len(kept) + len(tasks) < self.requested:
+            kind = min(kinds, key=counts.__getitem__)
+            suits = partial(kind.suits, self._source) if kind.suits else None
+            if (target := self._queue.take(kind.name, suits, kind.is_quoted)) is None:
+                kinds.remove(kind)
+                continue
+            self._budget -= 1
+            for task in self._tasks(kind, target):
+                tasks.append(task)
+                counts[kind] += 1
+        return tasks
+
+    def explain(self, has_kept: bool, has_rejected: bool) -> list[str]:
+        if not self._budget and (has_kept or has_rejected):
+            return ["The budget of targets is spent."]
+        return nothing_left(has_kept, bool(self.notes))
+
+    def _targets(self, kind: Kind) -> Sequence[Target]:
+        outline = self._source.outline
+        if takes_passages(kind, self._settings):
+            return [Target(*span, min((span[1] - span[0]) / 400, 1.0)) for span in outline.passages()]
+        return list(_sentences(outline)) if takes_sentences(kind, self._settings) else self._source.spans()
+
+    def _tasks(self, kind: Kind, target: Target) -> Iterator[Task]:
+        """None, if the target's passage cannot be asked about."""
+        outline, settings = self._source.outline, self._settings
+        has_answer = not (takes_passages(kind, settings) or takes_sentences(kind, settings))
+        answer = outline.text[target.start : target.end] if has_answer else ""
+        passage = outline.around(target.start, target.end).line.text
+        if note := language_note(passage, settings):
+            self.notes[note] = None
+        elif len(passage.split()) - len(answer.split()) >= _MIN_CONTEXT_WORDS:
+            yield first_try(self._source, kind, target, settings, answer or None)
+
+
+def nothing_left(has_kept: bool, has_notes: bool) -> list[str]:
+    """Where nothing was kept, the notes already say why."""
+    note = f"The text has nothing {'more ' * has_kept}to ask about that passes the checks."
+    return [note] if has_kept or not has_notes else []
+
+
+def ranked_spans(doc: Doc, outline: Outline, ranker: TargetRanker) -> list[Target]:
+    """Those that stand inside one statement."""
+    asides = mark_asides(outline)
+
+    def is_in_a_statement(target: Target) -> bool:
+        sentence = outline.sentences[outline.sentence_at(target.start)]
+        inside = sentence.start <= target.start and target.end <= sentence.end
+        return inside and 1 not in asides[target.start : target.end]
+
+    return list(filter(is_in_a_statement, ranker(doc))) if outline.sentences else []
+
+
+def _sentences(outline: Outline) -> Iterator[Target]:
+    """First those that give a reason, a consequence or a means."""
+    asides = mark_asides(outline)
+    for start, end, *_ in outline.sentences:
+        sentence = outline.text[start:end]
+        if len(sentence.split()) in _SENTENCE_WORDS and 0 in asides[start:end]:
+            yield Target(start, end, {"Why": 0.8, "": 0.4}.get(cue_of(sentence), 0.7))

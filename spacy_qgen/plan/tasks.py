@@ -1,0 +1,62 @@
+"""Making the task for one answer or sentence, in each of the ways in which it is tried."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..ask.records import Kind, Outcome, Source, Task
+from ..ask.settings import Settings
+from ..lang.detect import other_language
+from ..lang.en.reasons import openings_for
+from ..protocols import Target
+from ..text.passages import PASSAGE_CHARS
+
+# A supplied answer cannot be exchanged for a better one, so it is tried in several ways: each is a
+# passage size (0 is the answer's sentence alone) and an opening that the drafts are forced to have.
+_WHOLE = (PASSAGE_CHARS, "")
+_WAYS = (_WHOLE, (0, ""), (PASSAGE_CHARS, "What"), (0, "Which"), (0, "How"), (0, "Where"))
+
+
+def takes_passages(kind: Kind, settings: Settings) -> bool:
+    """Whether the generator gets a passage and no answer."""
+    takes_answer = settings.generator is None or settings.generator.takes_answer
+    return not (takes_answer or kind.is_inferred or kind.is_quoted)
+
+
+def takes_sentences(kind: Kind, settings: Settings) -> bool:
+    """Whether a generator that was not trained for this kind is led to it by a sentence and an opening."""
+    return kind.is_inferred and settings.generator is not None and not settings.is_deep
+
+
+def first_try(
+    source: Source, kind: Kind, target: Target, settings: Settings, answer: str | None = None
+) -> Task:
+    size, opening = _ways(source, kind, target, settings)[0]
+    passage = source.outline.around(target.start, target.end, size, kind.is_inferred)
+    return Task(source, kind, target, passage, answer, opening=opening)
+
+
+def next_try(outcome: Outcome, settings: Settings) -> Task | None:
+    task, missing, tried = outcome
+    ways, retry = _ways(task.source, task.kind, task.target, settings), task.retry + 1
+    if retry == len(ways):
+        return None
+    size, opening = ways[retry]
+    passage = task.source.outline.around(task.target.start, task.target.end, size, task.kind.is_inferred)
+    return replace(task, passage=passage, opening=opening, count=missing, retry=retry, tried=tried)
+
+
+def language_note(passage: str, settings: Settings) -> str | None:
+    """Why a passage cannot be asked about, if it is not in the writer's language."""
+    if not (found := other_language(passage, settings.language)):
+        return None
+    only = "English" if settings.language == "en" else repr(settings.language)
+    return f"The model is {only}-only, and a passage is in another language ({found})."
+
+
+def _ways(source: Source, kind: Kind, target: Target, settings: Settings) -> Sequence[tuple[int, str]]:
+    if kind.is_quoted or takes_passages(kind, settings):
+        return [(0, "")]
+    if takes_sentences(kind, settings):
+        return [(PASSAGE_CHARS, each) for each in openings_for(source.outline.line(target.start, target.end))]
+    # An inference needs the whole passage. A sampler draws anew, and other writers are told what they tried.
+    return [_WHOLE] * 3 if kind.is_inferred or settings.generator is None else _WAYS

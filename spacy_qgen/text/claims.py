@@ -1,0 +1,31 @@
+"""Whether two questions test the same fact."""
+
+from typing import NamedTuple
+
+from .compare import content_words, overlap
+
+_SAME_FACT = 0.75
+
+
+class Claim(NamedTuple):
+    """What a question and its answer say, as content words."""
+
+    question: frozenset[str]
+    answer: frozenset[str]
+
+    @classmethod
+    def of(cls, question: str, answer: str | None) -> "Claim":
+        return cls(content_words(question), content_words(answer or ""))
+
+    def repeats(self, other: "Claim") -> bool:
+        """Whether the two say much the same, are inverses, or one states all of the other."""
+        if self._states(other) or other._states(self):
+            return True
+        if self.answer and other.answer and self.answer <= other.question and other.answer <= self.question:
+            return True
+        if len(self.answer) > 2 and self.answer == other.answer:
+            return True
+        return overlap(self.question | self.answer, other.question | other.answer) >= _SAME_FACT
+
+    def _states(self, other: "Claim") -> bool:
+        return bool(other.answer) and other.question | other.answer <= self.question

@@ -1,0 +1,60 @@
+"""The one sentence splitter."""
+
+from bisect import bisect_left, bisect_right
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import regex
+from spacy.lang.en import English
+from spacy.pipeline import Sentencizer
+from spacy.tokens import Doc
+
+from .blocks import MARKER, find_blocks
+
+_SENTENCE_CHARS = 600
+_SENTENCE_PIECE = regex.compile(
+    rf"\S(?:.{{0,{_SENTENCE_CHARS - 1}}}(?<=\S)(?!\S)|\S{{{_SENTENCE_CHARS - 1}}})", regex.S
+)
+_english = cache(English)
+
+
+class Sentence(NamedTuple):
+    start: int
+    end: int
+    kind: str  # that of its block
+    paragraph: int  # a heading or a list counts with the text that it introduces or follows
+    section: int  # no passage grows across sections
+    joint: str  # what leads from it to the next sentence on a single line
+
+
+def sentences_of(doc: Doc) -> list[Sentence]:
+    """Split by punctuation and layout. A parser's boundaries would shift with every wrapped line."""
+    text = doc.text
+    flags = Sentencizer().predict([doc])[0]
+    # The sentencizer leaves an opening quote with the sentence before.
+    marks = (token.idx for token, is_start in zip(doc, flags, strict=True) if is_start)
+    back = regex.compile(r"(?r)\s[\"'“‘(\[]*")
+    starts = [match.start() + 1 for at in marks if (match := back.match(text, 0, at + text[at].isspace()))]
+    sentences: list[Sentence] = []
+    paragraph = section = 0
+    before = "heading"
+    for block in find_blocks(text):
+        ends_list = before == "item" and block.kind == "prose"
+        section += ends_list or (block.kind == "heading" and before != "heading")
+        paragraph += block.kind != "item" and before != "heading"
+        before = block.kind
+        marker = MARKER.match(text, block.start, block.end)
+        start = marker.end() if marker else block.start
+        cuts = [start, *starts[bisect_right(starts, start) : bisect_left(starts, block.end)], block.end]
+        for left, right in pairwise(cuts):
+            for piece in _SENTENCE_PIECE.finditer(text, left, right):
+                is_open = piece.end() == block.end and piece[0][-1] not in '.!?:;,"”'
+                joint = (": " if block.kind == "heading" else ". ") if is_open else " "
+                sentences.append(Sentence(*piece.span(), block.kind, paragraph, section, joint))
+    return sentences
+
+
+def split(text: str) -> list[Sentence]:
+    """For a text that is in no Doc."""
+    return sentences_of(_english().tokenizer(text))

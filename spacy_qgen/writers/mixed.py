@@ -1,0 +1,21 @@
+"""The writer that the loop gets: the user's, and the cloze writer for the kinds that quote the text."""
+
+from collections.abc import Sequence
+
+from ..ask.records import Task, Verdict, Writer
+from ..errors import QGenError
+from .cloze import ClozeWriter
+
+
+class MixedWriter:
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
+
+    def write(self, tasks: Sequence[Task]) -> list[Sequence[Verdict]]:
+        written: dict[Task, Sequence[Verdict]] = {}
+        for writer, is_quoted in ((self._writer, False), (ClozeWriter(), True)):
+            if own := [task for task in tasks if task.kind.is_quoted == is_quoted]:
+                if len(drafts := writer.write(own)) != len(own):
+                    raise QGenError(f"A writer must return a list for each of its {len(own)} tasks.")
+                written.update(zip(own, drafts, strict=True))
+        return [written[task] for task in tasks]
