@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test smoke lint pin readers
+.PHONY: demo test smoke lint pin readers llama
 
 demo: .venv/.installed
 	$(BIN)/python -m spacy qgen generate assets/lighthouse.md
@@ -20,6 +20,8 @@ lint: .venv/.installed
 
 readers: .venv-readers/.installed
 
+llama: .llama/.installed
+
 # Rewrites requirements.txt from what .venv holds, less the builds that differ by platform.
 pin:
 	$(BIN)/pip freeze --exclude-editable | grep -viE '^(en.core.web|nvidia|cuda|triton)' | sed 's/+.*//' > requirements.txt
@@ -33,6 +35,12 @@ pin:
 .venv-readers/.installed: tests/exporting/readers.txt
 	$(PYTHON) -m venv .venv-readers
 	.venv-readers/bin/pip install --quiet --no-deps --requirement $<
+	touch $@
+
+# A real OpenAI-compatible server for the tests, from conda-forge.
+.llama/.installed:
+	rm -rf .llama
+	micromamba create --yes --quiet --prefix $(CURDIR)/.llama --channel conda-forge 'llama.cpp=9222=cpu*'
 	touch $@
 
 # en_core_web_sm is not on PyPI. Where it cannot be had, the tests that need it are skipped.
