@@ -37,13 +37,20 @@ _SMALL_FILES = ["*.json", "*.txt", "*.model"]
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
 
 
-def find_checkpoint(name: str) -> Path:
-    """The checkpoint's folder. The network is used only if the Hub's cache lacks it."""
+def local_folder(name: str) -> Path | None:
+    """The folder that `name` is, or None if it is a Hub name."""
     path = Path(name).expanduser()
     if path.is_dir():
         return path.resolve()
     if path.is_absolute() or name.startswith(".") or name.count("/") > 1 or not name:
         raise QGenError(f"There is no model folder {name!r}.")
+    return None
+
+
+def find_checkpoint(name: str) -> Path:
+    """The checkpoint's folder. The network is used only if the Hub's cache lacks it."""
+    if local := local_folder(name):
+        return local
     for weights in _WEIGHTS:
         with suppress(OSError, ValueError):
             if any((folder := _snapshot(name, weights, local=True)).glob(weights)):
@@ -70,7 +77,7 @@ def _snapshot(name: str, weights: str, local: bool) -> Path:
 
 
 def _download(name: str) -> Path:
-    from huggingface_hub import constants, errors, model_info
+    from huggingface_hub import constants, model_info
 
     try:
         files = [Path(file.rfilename) for file in model_info(name, timeout=30).siblings or ()]
@@ -81,16 +88,23 @@ def _download(name: str) -> Path:
                 f"Downloading {name}{size} from huggingface.co, once, into {constants.HF_HUB_CACHE}"
             )
             return _snapshot(name, weights, local=False)
-        cause = "it has no PyTorch weights"
-    except errors.OfflineModeIsEnabled:
+    except Exception as error:  # the HTTP client's errors share no base with OSError
+        raise download_failure(name, error) from None
+    raise QGenError(f"Cannot get the model {name!r}: it has no PyTorch weights.")
+
+
+def download_failure(name: str, error: Exception) -> QGenError:
+    from huggingface_hub import errors
+
+    if isinstance(error, errors.OfflineModeIsEnabled):
         cause = "it is not in the cache, and HF_HUB_OFFLINE is set"
-    except (errors.HfHubHTTPError, errors.HFValidationError) as error:
+    elif isinstance(error, errors.HfHubHTTPError | errors.HFValidationError):
         status = getattr(getattr(error, "response", None), "status_code", 404)
         unknown = "it is no folder, and huggingface.co has no such model or denies access to it"
         cause = unknown if status in (401, 403, 404) else f"huggingface.co answered with status {status}"
-    except Exception as error:  # the HTTP client's errors share no base with OSError
+    else:
         cause = f"the download from huggingface.co failed; check the network ({first_line(error)})"
-    raise QGenError(f"Cannot get the model {name!r}: {cause}.")
+    return QGenError(f"Cannot get the model {name!r}: {cause}.")
 
 
 @contextmanager
