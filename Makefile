@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test smoke lint pin readers llama
+.PHONY: demo quiz test smoke lint pin readers llama
 
 demo: .venv/.installed
 	$(BIN)/python -m spacy qgen generate assets/lighthouse.md
+
+quiz: .venv/.installed
+	$(BIN)/python -m spacy qgen generate assets/lighthouse.md --writer chat
 
 test: .venv/.installed .venv/.spacy-model
 	$(BIN)/python -m pytest

@@ -1,4 +1,4 @@
-"""spacy-qgen turns text into questions people can trust. docs/api.md lists the public names."""
+"""spacy-qgen turns text into questions people can trust. docs/reference/api.md lists the public names."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -9,12 +9,17 @@ from .pipeline.load import load
 from .protocols import Draft, Reading, Request, Target
 
 if TYPE_CHECKING:
+    from .ask.records import Item, Task
     from .exporting.docs import export, render
-    from .question import Entity, Question, Rejection, Report
+    from .pipeline.reading import read
+    from .question import Entity, Evidence, Question, Rejection, Report
 
+__version__ = "0.2.0"
 __all__ = [
     "Draft",
     "Entity",
+    "Evidence",
+    "Item",
     "QGenError",
     "Question",
     "Reading",
@@ -22,13 +27,17 @@ __all__ = [
     "Report",
     "Request",
     "Target",
+    "Task",
     "export",
     "load",
+    "read",
     "render",
 ]
 _LATER = {
     **dict.fromkeys(("export", "render"), ".exporting.docs"),
-    **dict.fromkeys(("Entity", "Question", "Rejection", "Report"), ".question"),
+    **dict.fromkeys(("Entity", "Evidence", "Question", "Rejection", "Report"), ".question"),
+    **dict.fromkeys(("Item", "Task"), ".ask.records"),
+    "read": ".pipeline.reading",
 }
 
 

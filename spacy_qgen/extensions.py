@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .question import Question, Report
     from .text.locate import Answer
 
-FORMAT = 1
+FORMAT = 2  # its questions have more fields than those of format 1, which their defaults fill
 _PREFIX = "spacy_qgen."
 
 

@@ -50,7 +50,9 @@ class Scripted:
 
     def generate(self, requests, device):
         self.calls.append(list(requests))
-        return [[Draft(text, -place) for place, text in enumerate(self._write(each))] for each in requests]
+        return [
+            [Draft(text, -0.001 - place) for place, text in enumerate(self._write(each))] for each in requests
+        ]
 
     def _write(self, request):
         for key in (f"{request.opening}:{request.answer_text}", request.answer_text, "*"):
@@ -71,7 +73,7 @@ class Instructed(Scripted):
 
     def complete(self, prompts, count, device):
         found = (next((own for key, own in self.replies.items() if key in each), ()) for each in prompts)
-        return [[Draft(text, -0.01 * place) for place, text in enumerate(own)] for own in found]
+        return [[Draft(text, -0.01 * (place + 0.1)) for place, text in enumerate(own)] for own in found]
 
 
 class ScriptedReader:

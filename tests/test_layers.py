@@ -42,8 +42,8 @@ def imported(source, module):
             base = resolve_name("." * node.level + (node.module or ""), package)
             yield from (f"{base}.{alias.name}" for alias in node.names)
         elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith(DYNAMIC):
-            if node.args and isinstance(node.args[0], ast.Constant):
-                yield resolve_name(node.args[0].value, package)
+            names = (each.value for each in node.args[:1] if isinstance(each, ast.Constant))
+            yield from (resolve_name(name, package) for name in names)
 
 
 def wrong_imports(source, module):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
+from ..delex.names import Mask, Names
 from ..delex.placeholders import Mention
 from ..protocols import Target
 from ..question import Entity, Rejection
@@ -24,6 +25,10 @@ class Source:
     @cached_property
     def peers(self) -> Peers:
         return Peers(self.outline, self.spans)
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.outline.text, self.masked)
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,14 @@ class Task:
     @property
     def is_supplied(self) -> bool:
         return self.answer_index is not None
+
+    @property
+    def headings(self) -> list[Span]:
+        return self.source.outline.headings(self.target.start)
+
+    def mask(self) -> Mask:
+        """For one prompt: `hide` what is sent, and `restore` what comes back."""
+        return Mask(self.source.names, self.passage.source)
 
     @property
     def answer_span(self) -> Span | None:

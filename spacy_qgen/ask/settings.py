@@ -22,7 +22,8 @@ class Settings:
     seed: int
     min_score: float = 0.0
     keep_unfaithful: bool = False
-    strategy: Strategy | None = None
+    strategy: Strategy | None = None  # of `qgen` itself, which goes before that of `qgen_delex`
+    critic: Check | None = None  # what verifies in place of the reader
     checks: tuple[Check, ...] = ()  # the user's own
 
     @property

@@ -6,9 +6,10 @@ from functools import cached_property
 import regex
 from spacy.tokens import Doc
 
-from ..question import Question, Rejection
+from ..lang.detect import language_of
+from ..question import Question, Rejection, question_id
 from ..text.compare import content_words, wording
-from ..text.passages import Outline
+from ..text.passages import PASSAGE_CHARS, Outline
 from .guard import Guard, Witness
 
 # How language models number their questions.
@@ -49,9 +50,7 @@ class _Checker:
         outline, wanted = self._outline, content_words(draft)
         start, end = max(self._passages, key=lambda span: len(wanted & self._passages[span]), default=(0, 0))
         share = len(wanted & self._passages.get((start, end), frozenset())) / len(wanted)
-        verdict = Guard(outline.text[start:end], start, outline.entities, witness=self._witness).check(
-            draft, start
-        )
+        verdict = self._guard_of(start, end).check(draft, start)
         if isinstance(verdict, Rejection):
             verdict = self._whole_text.check(draft, start)
         if isinstance(verdict, Rejection):
@@ -59,8 +58,21 @@ class _Checker:
         for entity in verdict:
             start = min(start, outline.sentences[outline.sentence_at(entity.start)].start, entity.start)
             end = max(end, outline.sentences[outline.sentence_at(entity.end - 1)].end)
-        return Question(draft, context_start=start, context_end=end, score=round(share, 3), entities=verdict)
+        return Question(
+            draft,
+            context_start=start,
+            context_end=end,
+            score=round(share, 3),
+            entities=verdict,
+            id=question_id(draft, outline.text[start:end]),
+        )
 
     @cached_property
     def _whole_text(self) -> Guard:
-        return Guard(self._outline.text, 0, self._outline.entities, witness=self._witness)
+        return self._guard_of(0, len(self._outline.text))
+
+    def _guard_of(self, start: int, end: int) -> Guard:
+        text, entities = self._outline.text[start:end], self._outline.entities
+        return Guard(
+            text, start, entities, witness=self._witness, language=language_of(text[:PASSAGE_CHARS], None)
+        )

@@ -4,9 +4,60 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..ask.records import Item, Verdict
+from ..lang.en.standalone import outside_reference
+from ..text.compare import roots
+from ..text.locate import find
+from ..text.passages import Span
+
+_MOST_SENTENCES = 3
 
 
 def add_evidence(items: Sequence[Item]) -> Iterator[Verdict]:
+    """A key that was chosen in the text is supported where it stands. Any other must be looked for."""
     for item in items:
-        task = item.task
-        yield replace(item, evidence=tuple(task.source.outline.spans(task.target.start, task.target.end)))
+        outline, target = item.task.source.outline, item.task.target
+        if item.answer_span or not item.answer:
+            yield replace(
+                item, evidence=tuple(outline.spans(*item.answer_span or (target.start, target.end)))
+            )
+        else:
+            yield _quoting(replace(item, evidence=_search(item)))
+
+
+def _search(item: Item) -> tuple[Span, ...]:
+    """The fewest sentences that have the key's words and then the question's. The writer's own win a tie."""
+    outline, passage = item.task.source.outline, item.task.passage
+    words = {span: roots(outline.text[slice(*span)]) for span in outline.spans(passage.start, passage.end)}
+    cited = {span for each in item.evidence for span in outline.spans(*each)}
+    key, asked = own_roots(item), roots(item.text)
+    found: list[Span] = []
+
+    def gain(span: Span) -> float:
+        return 2 * len(key & words[span]) + len(asked & words[span]) + 1.5 * (span in cited)
+
+    while left := [span for span in words if span not in found]:
+        best = max(left, key=gain)
+        if found and (gain(best) < 3 or len(found) == _MOST_SENTENCES):
+            break
+        found.append(best)
+        key, asked = key - words[best], asked - words[best]
+    first, order = min(found), list(words)
+    if first != order[0] and outside_reference(outline.text[slice(*first)][:40]):
+        found.append(order[order.index(first) - 1])  # it says what "they" are
+    return tuple(sorted(found))
+
+
+def _quoting(item: Item) -> Item:
+    """With the key's offsets, and in the text's spelling, if the evidence has it word for word."""
+    text = item.task.source.outline.text
+    for start, end in () if item.task.is_supplied else item.evidence:
+        if span := find(text[start:end], item.answer or ""):
+            span = start + span[0], start + span[1]
+            return replace(item, answer=text[slice(*span)], answer_span=span)
+    return item
+
+
+def own_roots(item: Item) -> frozenset[str]:
+    """What the key adds to the question."""
+    key = roots(item.answer or "")
+    return key - roots(item.text) or key

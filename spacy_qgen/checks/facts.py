@@ -1,8 +1,10 @@
 """Finding the names and numbers of a question."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
+from ..lang.base import stop_words
 from ..lang.en.words import (
     CONTRACTION,
     FUNCTION_WORDS,
@@ -11,6 +13,7 @@ from ..lang.en.words import (
     ONLY_INSIDE_NAMES,
     OPENERS,
     PARTICLES,
+    is_derived,
     is_english,
     is_proper,
 )
@@ -43,6 +46,26 @@ def facts_of(tokens: Sequence[Token], passage: Index) -> Iterator[Fact]:
         elif _is_unknown_word(tokens[start], passage):
             yield Fact("name", tokens[start:end])
         start = end
+
+
+def plain_facts_of(tokens: Sequence[Token], passage: Index, language: str) -> Iterator[Fact]:
+    """In a language with no word list: each number with its unit, and each run of capitalized words."""
+    stops = stop_words(language)
+
+    def is_named(place: int) -> bool:
+        token = tokens[place]
+        if token.kind != "word" or token.text == token.text.lower():
+            return False
+        opens = place == 0 or tokens[place - 1].key in ".?!:¿¡"
+        return not (opens and (token.key.partition("'")[0] in stops or passage.uses_word(token.key)))
+
+    for is_name, group in groupby(range(len(tokens)), is_named):
+        places = list(group)
+        if is_name:
+            yield Fact("name", tokens[places[0] : places[-1] + 1])
+        for place in (each for each in places if tokens[each].kind == "number"):
+            quantity = tokens[place + 1 : end_of_quantity(tokens, place)]
+            yield Fact("number", [tokens[place], *takewhile(lambda unit: unit.key not in stops, quantity)])
 
 
 def _name_flags(tokens: Sequence[Token], passage: Index) -> list[bool]:
@@ -96,7 +119,9 @@ def _is_unknown_word(token: Token, passage: Index) -> bool:
     if token.kind != "word" or CONTRACTION.fullmatch(token.key):
         return False
     is_acronym = "." in token.text and token.key not in ("eg", "ie", "am", "pm")
-    return is_acronym or (not is_english(token.key) and not passage.uses_word(token.key))
+    if is_acronym or is_english(token.key) or passage.uses_word(token.key):
+        return is_acronym
+    return not (token.text.islower() and (is_derived(token.key) or passage.is_used_nearby(token.key)))
 
 
 def _end_of_name(tokens: Sequence[Token], named: Sequence[bool], start: int, passage: Index) -> int:

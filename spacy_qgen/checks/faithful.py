@@ -5,21 +5,42 @@ from dataclasses import dataclass, replace
 
 from ..ask.records import Item, Task, Verdict, Writer
 from ..ask.settings import Settings
+from ..lang.detect import language_of
+from ..lang.en.words import uncapitalized
 from ..question import Entity, Rejection
 from .guard import Guard
 
 
 def guard(task: Task, text: str, settings: Settings) -> tuple[Entity, ...] | Rejection:
     """Where the names and numbers of a text stand in the task's passage, or why the text is rejected."""
-    passage = task.passage
-    own = Guard(passage.source, passage.start, passage.entities, settings.rare_words, settings.witness)
-    return own.check(text, task.target.start)
+    outline, passage = task.source.outline, task.passage
+    shown = () if settings.generator else task.headings  # a generator sees none
+    return Guard(
+        passage.source,
+        passage.start,
+        passage.entities,
+        settings.rare_words,
+        settings.witness,
+        language=language_of(passage.line.text, settings.language),
+        headings=[(outline.text[start:end], start) for start, end in shown],
+        is_used_nearby=outline.uses_word,
+    ).check(text, task.target.start)
 
 
 def check_faithful(settings: Settings, items: Sequence[Item]) -> Iterator[Verdict]:
     for item in items:
-        found = () if "unfaithful" in item.meta else guard(item.task, item.text, settings)
-        yield found if isinstance(found, Rejection) else replace(item, entities=found)
+        yield item if "unfaithful" in item.meta else _guarded(item, settings)
+
+
+def _guarded(item: Item, settings: Settings) -> Verdict:
+    if isinstance(found := guard(item.task, item.text, settings), Rejection):
+        return found
+    # A key that the user or the plan gave is no invention.
+    keys = [*([item.answer] if item.answer and item.answer != item.task.answer else []), *item.also_right]
+    for key in keys:
+        if isinstance(fault := guard(item.task, uncapitalized(key), settings), Rejection):
+            return Rejection(item.text, fault.reason, f"in the answer, {fault.detail}")
+    return replace(item, entities=found)
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,19 @@
 """The guard: every name and number of a question must stand in its passage."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import pairwise
 
 import regex
 
-from ..delex.placeholders import PLACEHOLDER
+from ..delex.placeholders import MODEL_TOKEN, PLACEHOLDER
 from ..question import Entity, Rejection
 from ..text.index import Index
 from ..text.tokens import Token, fold, tokenize
-from .facts import Fact, facts_of
+from .facts import Fact, facts_of, plain_facts_of
 
 Witness = Callable[[str], Iterable[str]]
 
-MODEL_TOKEN = regex.compile(
-    r"</?(?:s|pad|unk|sep|hl|n|mask(?:_\d+)?|unk_\d+|extra_id_\d+)>|<\|\w+\|>|\[(?:CLS|SEP|PAD|UNK|MASK|HL)\]"
-    r"|[⁇▁\ufffd]"
-)
 # What is left of a placeholder when a model drops its number or a bracket, and tags such as <think>.
 _BROKEN_PLACEHOLDER = regex.compile(r"\[ ?(?:Name|[A-Z_]{3,})\b|\[\p{L}{3,}\]|</?\w+>")
 _SYMBOL = regex.compile(r"[\p{Sm}{}^\\]")
@@ -36,12 +33,18 @@ class Guard:
         entities: Sequence[Entity] = (),
         rare_words: Iterable[str] = (),
         witness: Witness = lambda question: (),
+        *,
+        language: str = "en",
+        headings: Sequence[tuple[str, int]] = (),
+        is_used_nearby: Callable[[str], bool] = lambda key: False,
     ) -> None:
+        """`headings`, each with its offset, vouch for names and numbers too."""
+        self._language = language
         self._passage = passage
-        self._offset = offset
         self._entities = entities
         self._witness = witness
-        self._index = Index(passage)
+        self._index = Index(passage, is_used_nearby)
+        self._parts = [(passage, offset, self._index), *((*each, Index(each[0])) for each in headings)]
         keys = [token.key for token in self._index.tokens]
         self._rare_words = {fold(word) for word in rare_words} - set(keys)
         # Neighbours that the passage only has with a symbol between them, as in "x < 5".
@@ -54,15 +57,15 @@ class Guard:
         if rejection := self._debris(question, tokens):
             return rejection
         entities = []
-        for fact in facts_of(tokens, self._index):
-            places = self._index.find(fact.tokens)
-            place = min(places, key=lambda place: abs(self._offset + place[0] - near), default=None)
-            if place is None:
+        is_english = self._language == "en"
+        facts = facts_of if is_english else partial(plain_facts_of, language=self._language)
+        for fact in facts(tokens, self._index):
+            if (entity := self._locate(fact, near)) is None:
                 words = question[fact.tokens[0].start : fact.tokens[-1].end]
                 return Rejection(question, f"unfaithful_{fact.kind}", f"the passage lacks {words!r}")
-            entities.append(self._entity(fact, *place))
-        for name in self._witness(question):
-            if name.islower() and not self._index.holds(name):
+            entities.append(entity)
+        for name in self._witness(question) if is_english else ():
+            if name.islower() and not any(index.holds(name) for *_, index in self._parts):
                 return Rejection(question, "unfaithful_name", f"the passage lacks {name!r}")
         return tuple(dict.fromkeys(entities))
 
@@ -82,8 +85,13 @@ class Guard:
                 return Rejection(question, "dropped_symbol", f"between {a.text!r} and {b.text!r}")
         return None
 
-    def _entity(self, fact: Fact, start: int, end: int) -> Entity:
-        text = self._passage[start:end]
-        start, end = start + self._offset, end + self._offset
-        labels = (entity.label for entity in self._entities if entity.start < end and start < entity.end)
-        return Entity(text, next(labels, fact.kind.upper()), start, end)
+    def _locate(self, fact: Fact, near: int) -> Entity | None:
+        for text, offset, index in self._parts:
+            places = [(start + offset, end + offset) for start, end in index.find(fact.tokens)]
+            if places:
+                start, end = min(places, key=lambda place: abs(place[0] - near))
+                labels = (each.label for each in self._entities if each.start < end and start < each.end)
+                return Entity(
+                    text[start - offset : end - offset], next(labels, fact.kind.upper()), start, end
+                )
+        return None

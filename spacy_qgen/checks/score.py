@@ -9,12 +9,13 @@ from ..protocols import Draft
 from ..question import Rejection
 from ..text.compare import content_words
 
+UNKNOWN_LIKELIHOOD = 0.55
 _ENOUGH_CLUES = 6
 
 
 def likelihood_of(draft: Draft) -> float:
-    """Of a token, on average."""
-    return math.exp(min(draft.score, 0))
+    """Of a token, on average. A generator that has no log-probabilities leaves the score at 0."""
+    return math.exp(draft.score) if draft.score < 0 else UNKNOWN_LIKELIHOOD
 
 
 def grounding(text: str, passage: str) -> float:

@@ -31,13 +31,16 @@ def generate(
         int | None, Option(min=1, help="Questions for each supplied answer (default 1).")
     ] = None,
     verify: Annotated[
-        bool | None, Option(help="Drop questions that a reader answers differently (default on).")
+        bool | None, Option(help="Drop questions that a check answers differently (default on).")
     ] = None,
     pipeline: Annotated[
         str | None, Option(help="A spaCy pipeline's name or folder. qgen is added if it has none.")
     ] = None,
     entities: Annotated[str | None, Option(help="spacy (en_core_web_sm), hub, or auto (default).")] = None,
-    model: Annotated[str | None, Option(help="A T5, BART or PEGASUS checkpoint's name or folder.")] = None,
+    model: Annotated[
+        str | None,
+        Option(help="The writer's model: a Hub name, a folder, a GGUF file, or an endpoint's name for it."),
+    ] = None,
     template: Annotated[
         str | None, Option(help="The prompt, with {context}, {answer} or {highlighted}.")
     ] = None,
@@ -65,7 +68,8 @@ def generate(
     ] = None,
     preset: Annotated[str | None, Option(help="fast, default or best: the size of the generator.")] = None,
     batch_size: Annotated[
-        int | None, Option(min=1, help="Documents between two saves of a run (default 32).")
+        int | None,
+        Option(min=1, help="Documents between two saves of a run (default 32, or 4 for the chat writer)."),
     ] = None,
     engine: Annotated[str, Option(help="local, or ray for Ray Data.")] = "local",
     ray_address: Annotated[
@@ -74,24 +78,42 @@ def generate(
     workers: Annotated[
         int | None, Option(min=1, help="Ray workers (default: one for each GPU, or else each core).")
     ] = None,
+    writer: Annotated[
+        str | None,
+        Option(help="seq2seq (default: small and fast), chat (better and slower), or a registered name."),
+    ] = None,
+    endpoint: Annotated[
+        str | None, Option(help="An OpenAI-compatible base URL for the chat writer. The text is sent there.")
+    ] = None,
+    strategy: Annotated[
+        str | None,
+        Option(help="name or multiple hide the names that NER finds from the model (default none)."),
+    ] = None,
+    prompts: Annotated[str | None, Option(help="A folder of prompt files for the chat writer.")] = None,
+    transcript: Annotated[
+        str | None, Option(help="A JSONL file that keeps the chat writer's prompts and replies, for reuse.")
+    ] = None,
+    check: Annotated[list[str] | None, Option(help="The registered name of a check of your own.")] = None,
+    code: Annotated[list[str] | None, Option(help="A Python file to import, which registers parts.")] = None,
 ) -> None:
     """Generate checked questions from documents."""
     from ..corpus.order import Order
     from ..corpus.run import choose_engine, run
     from ..exporting.formats import choose_format
     from ..pipeline.load import with_preset
-    from ..reading.sources import INPUT_FORMATS, find_files, read_documents
+    from ..reading.sources import find_files, read_documents
 
     output = None if output == Path("-") else output
     chosen = choose_format(output_format, output)
-    if input_format not in (None, *INPUT_FORMATS):
-        raise QGenError(f"Unknown input format {input_format!r}: choose from {', '.join(INPUT_FORMATS)}.")
     if not 0 <= (min_score or 0) <= 1:  # spaCy would refuse "nan" with a traceback
         raise QGenError(f"--min-score must be from 0 to 1, not {min_score}.")
     if pipeline and entities:
         raise QGenError("--entities does not go with --pipeline, which brings its own.")
     how = choose_engine(engine, ray_address, workers, batch_size)
-    files, skipped = find_files(paths, *chosen.paths(output))
+    saved = Path(transcript).expanduser() if transcript else None
+    if saved and output and saved.resolve() == output.resolve():
+        raise QGenError(f"{output} is both transcript and output: choose another file for one.")
+    files, skipped = find_files(paths, *chosen.paths(output), saved)
     given: dict[str, object] = {
         "n": n,
         "kind": kind,
@@ -100,9 +122,12 @@ def generate(
         "min_score": min_score,
         "seed": seed,
     }
-    given |= {"model": model, "template": template, "device": device}
+    given |= {"model": model, "template": template, "device": device, "writer": writer, "endpoint": endpoint}
+    given |= {"strategy": strategy, "prompts": prompts, "transcript": transcript, "checks": check or None}
     settings = {name: value for name, value in given.items() if value is not None}
-    order = Order(with_preset(preset, settings), pipeline, entities or "auto", chosen.is_for_people)
+    order = Order(
+        with_preset(preset, settings), pipeline, entities or "auto", chosen.is_for_people, code or ()
+    )
     counts: Counter[str] = Counter()
     first: dict[str, str] = {}
 

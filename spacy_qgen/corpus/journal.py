@@ -14,7 +14,7 @@ from ..errors import QGenError
 from ..question import Question, Report
 from ..reading.document import Document, Result
 
-_FORMAT = 1
+_FORMAT = 2  # its questions have more fields than those of format 1, which their defaults fill
 _ENDING = ".resume"
 
 
@@ -50,7 +50,7 @@ class Journal:
                 questions = list(map(Question.from_dict, row["questions"]))
                 text = document.text if row["text"] is None else row["text"]
                 report = Report.from_dict(row["report"])
-                yield Result(document.id, questions, report, row["error"], text, row["is_extracted"])
+                yield Result(document.id, questions, report, row["error"], text)
 
 
 def _is_whole(line: bytes, place: int, path: Path) -> bool:
@@ -59,7 +59,7 @@ def _is_whole(line: bytes, place: int, path: Path) -> bool:
         version, own_place = row["format"], row["place"]
     except (ValueError, LookupError, TypeError):
         return False
-    if version != _FORMAT:
+    if version not in range(1, _FORMAT + 1):
         raise QGenError(f"{path} is from a later spacy-qgen. Upgrade, or delete it to start again.")
     return line.endswith(b"\n") and own_place == place
 

@@ -18,9 +18,9 @@ from spacy.util import is_package, minibatch
 
 from ..errors import QGenError, first_line
 from ..pipeline.load import takes_spacy_model
-from ..reading.document import Document, Result
+from ..reading.document import Document
 from .order import Order
-from .worker import Worker
+from .worker import Done, Worker
 
 _WINDOW = 100  # batches for each worker in one data set. Each data set starts its workers anew
 _RETRIES = 3  # Ray's default has no end, even for a batch that kills every worker
@@ -34,7 +34,7 @@ class _Actor:
     def __call__(self, batch: Mapping[str, Any]) -> dict[str, list[bytes]]:
         """Records travel pickled, since Arrow has no type for an id that is a string or a number."""
         (documents,) = batch["item"]
-        outcome: list[Result] | QGenError
+        outcome: Done | QGenError
         try:
             self._worker = self._worker or Worker(self._order)
             outcome = self._worker(pickle.loads(documents))
@@ -50,7 +50,7 @@ def check_installed() -> None:
 
 def run_on_ray(
     order: Order, batches: Iterable[list[Document]], address: str | None, workers: int | None
-) -> Generator[tuple[list[Document], list[Result]], None, None]:
+) -> Generator[tuple[list[Document], Done], None, None]:
     """Each batch with its results, in order."""
     with _connected(address, workers) as ray:
         resources = ray.cluster_resources()
@@ -89,8 +89,11 @@ def run_on_ray(
 def _for_workers(order: Order, on_gpus: bool) -> Order:
     """With nothing left that a worker could take differently: it has its own folder, packages and GPU."""
     settings = {**order.settings, "device": "cuda" if on_gpus else "cpu"}
-    if "model" in settings:
+    for name in settings.keys() & {"prompts", "transcript"}:
+        settings[name] = str(Path(str(settings[name])).expanduser().resolve())
+    if "model" in settings and "endpoint" not in settings:
         settings["model"] = _absolute(str(settings["model"]))
+    order = replace(order, code=tuple(map(_absolute, order.code)))
     if order.pipeline:
         return replace(order, settings=settings, pipeline=_absolute(order.pipeline))
     return replace(order, settings=settings, entities="spacy" if takes_spacy_model(order.entities) else "hub")
@@ -98,7 +101,7 @@ def _for_workers(order: Order, on_gpus: bool) -> Order:
 
 def _absolute(name: str) -> str:
     path = Path(name).expanduser()
-    return str(path.resolve()) if path.is_dir() else name
+    return str(path.resolve()) if path.exists() else name
 
 
 @contextmanager

@@ -2,13 +2,17 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+import sys
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.util import get_package_version
 
+from ..errors import QGenError, first_line
 from ..pipeline.load import build, load_named, takes_spacy_model
 from ..reading.document import Document
 
@@ -19,8 +23,11 @@ class Order:
     pipeline: str | None = None
     entities: str = "auto"
     is_for_people: bool = False  # the results hold the clean text in place of the user's
+    code: Sequence[str] = ()  # the user's Python files, which register parts
 
     def load(self) -> Language:
+        for file in self.code:
+            _import(Path(file).expanduser().resolve())
         settings = dict(self.settings)
         return load_named(self.pipeline, settings) if self.pipeline else build(self.entities, None, settings)
 
@@ -29,9 +36,12 @@ class Order:
 
         It names unfinished runs on users' disks, so what goes into it must stay as it is.
         """
-        settings = {name: value for name, value in self.settings.items() if name != "device"}
+        settings = {
+            name: value for name, value in self.settings.items() if name not in ("device", "transcript")
+        }
         source = self.pipeline or takes_spacy_model(self.entities)
-        versions = [_version(str(name)) for name in (self.pipeline, settings.get("model")) if name]
+        named = (self.pipeline, settings.get("model"), settings.get("prompts"), *self.code)
+        versions = [_version(str(name)) for name in named if name]
         digest = hashlib.sha256(
             json.dumps([settings, source, versions, self.is_for_people], sort_keys=True).encode()
         )
@@ -41,9 +51,24 @@ class Order:
         return digest.hexdigest()[:16]
 
 
+@cache
+def _import(file: Path) -> None:
+    """Once in each process, and into `sys.modules`, where spaCy and dataclasses look for it."""
+    name = f"spacy_qgen_code_{hashlib.sha256(bytes(file)).hexdigest()[:8]}"
+    if not file.is_file() or (spec := spec_from_file_location(name, file)) is None or spec.loader is None:
+        raise QGenError(f"--code takes a Python file, and {file} is none.")
+    sys.modules[name] = module_from_spec(spec)
+    try:
+        spec.loader.exec_module(sys.modules[name])
+    except Exception as error:
+        raise QGenError(f"Cannot import {file}: {type(error).__name__}: {first_line(error)}") from error
+
+
 def _version(name: str) -> object:
-    """Of a package, or of a folder that may be trained further in place."""
+    """Of a package, or of a file or folder that may be changed in place."""
     folder = Path(name).expanduser()
+    if folder.is_file():
+        return folder.stat().st_size, folder.stat().st_mtime_ns
     if not folder.is_dir():
         return get_package_version(name)
     files = {file.relative_to(folder): file.stat() for file in sorted(folder.rglob("*")) if file.is_file()}

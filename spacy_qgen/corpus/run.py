@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from ..errors import QGenError
 from ..exporting.formats import Format
+from ..models.conversation import Usage
 from ..models.hub import logger
 from ..pipeline.component import component_of
 from ..pipeline.load import describe
@@ -20,6 +21,7 @@ from .on_ray import check_installed, run_on_ray
 from .order import Order
 from .worker import BATCH_SIZE, Worker, batches
 
+_DEAR_BATCH_SIZE = 4  # a chat model's work is saved sooner, since it costs time or money
 _BAR_DELAY = 3  # seconds: short work needs no bar
 Watch = Callable[[Iterable[Result]], Iterator[Result]]
 
@@ -31,7 +33,7 @@ class Engine:
     is_ray: bool
     address: str | None
     workers: int | None
-    batch_size: int
+    batch_size: int | None
 
 
 def choose_engine(name: str, address: str | None, workers: int | None, batch_size: int | None) -> Engine:
@@ -41,7 +43,7 @@ def choose_engine(name: str, address: str | None, workers: int | None, batch_siz
         check_installed()
     elif address or workers:
         raise QGenError("--ray-address and --workers go with --engine ray.")
-    return Engine(name == "ray", address, workers, batch_size or BATCH_SIZE)
+    return Engine(name == "ray", address, workers, batch_size)
 
 
 def run(
@@ -101,8 +103,9 @@ def _work(
         return
     settings = component_of(worker.nlp).settings
     per_answer, n = settings.per_answer, settings.n
+    usual_size = BATCH_SIZE if settings.generator else _DEAR_BATCH_SIZE
     del settings  # it holds the models, which the worker must be free to drop
-    tokens = 0
+    tokens, usage = 0, Usage()
 
     def requested(some: Iterable[Document]) -> int:
         return sum(len(each.answers) * per_answer or n for each in some if not each.error)
@@ -114,7 +117,7 @@ def _work(
         bar.update(0)
 
     total, initial = requested(documents), requested(islice(documents, done))
-    left = batches(islice(documents, done, None), engine.batch_size)
+    left = batches(islice(documents, done, None), engine.batch_size or usual_size)
     with tqdm(
         total=total, initial=initial, unit="question", delay=_BAR_DELAY, disable=None, leave=False, miniters=0
     ) as bar:
@@ -124,10 +127,14 @@ def _work(
             else ((batch, worker(batch, bar.update, on_tokens)) for batch in left)
         )
         with closing(work):
-            for place, (batch, results) in enumerate(work):
+            for place, (batch, (results, used)) in enumerate(work):
+                usage = usage.plus(used)
                 # Held back until the models have worked, so that a failure to get one is the only line.
                 if not place and not order.pipeline:
                     logger.warning(describe(worker.nlp))
                 bar.update(requested(batch) if engine.is_ray else 0)
                 bar.clear()  # the results may be printed on the bar's terminal
                 yield batch, results
+    if usage.prompts:
+        counted = f": {usage.prompt_tokens:,} tokens in, and {usage.reply_tokens:,} out" * any(usage[1:])
+        logger.warning(f"The chat model answered {usage.prompts:,} prompts{counted}.")

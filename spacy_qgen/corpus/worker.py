@@ -1,18 +1,21 @@
 """From a batch of documents to their results, the same on any engine."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from spacy.language import Language
 
 from ..errors import QGenError, first_line
+from ..models.conversation import Usage
 from ..pipeline.component import component_of
-from ..pipeline.pieces import pipe_in_pieces, tokenized
+from ..pipeline.pieces import pipe_in_pieces
+from ..pipeline.reading import doc_of
 from ..question import Report
 from ..reading.clean import CleanText
 from ..reading.document import Document, Result
 from .order import Order
 
-Counter = Callable[[int], object]
+OnCount = Callable[[int], object]
 BATCH_SIZE = 32
 _BATCH_CHARS = 200_000
 _MAX_STRINGS = 500_000  # about 150 MB
@@ -33,6 +36,13 @@ def batches(documents: Iterable[Document], size: int, chars: int = _BATCH_CHARS)
         yield batch
 
 
+class Done(NamedTuple):
+    """What came of a batch, and what it cost."""
+
+    results: list[Result]
+    usage: Usage
+
+
 class Worker:
     def __init__(self, order: Order) -> None:
         self._order = order
@@ -42,12 +52,19 @@ class Worker:
     def __call__(
         self,
         documents: Sequence[Document],
-        on_questions: Counter | None = None,
-        on_tokens: Counter | None = None,
-    ) -> list[Result]:
+        on_questions: OnCount | None = None,
+        on_tokens: OnCount | None = None,
+    ) -> Done:
         # spaCy keeps every word that it has seen, and not every component works in a memory zone.
         if len(self.nlp.vocab.strings) - self._known > _MAX_STRINGS:
             self.nlp = self._order.load()
+        before = component_of(self.nlp).usage
+        results = self._results(documents, on_questions, on_tokens)
+        return Done(results, component_of(self.nlp).usage.plus(before, -1))
+
+    def _results(
+        self, documents: Sequence[Document], on_questions: OnCount | None, on_tokens: OnCount | None
+    ) -> list[Result]:
         try:
             return results_of(self.nlp, documents, self._order.is_for_people, on_questions, on_tokens)
         except (QGenError, OSError):
@@ -74,13 +91,11 @@ def results_of(
     nlp: Language,
     documents: Sequence[Document],
     is_for_people: bool = False,
-    on_questions: Counter | None = None,
-    on_tokens: Counter | None = None,
+    on_questions: OnCount | None = None,
+    on_tokens: OnCount | None = None,
 ) -> list[Result]:
     cleans = [CleanText(document) for document in documents if not document.error]
-    docs = [tokenized(nlp, clean.text) for clean in cleans]
-    for doc, clean in zip(docs, cleans, strict=True):
-        doc._.qgen_answers = list(clean.answers())
+    docs = [doc_of(nlp, clean) for clean in cleans]
     config = {component_of(nlp).name: {"on_questions": on_questions}}
     piped = pipe_in_pieces(nlp, docs, on_tokens, component_cfg=config, batch_size=max(len(docs), 1))
     done = iter(list(zip(piped, cleans, strict=True)))
@@ -90,10 +105,10 @@ def results_of(
             results.append(_failed(document, document.error))
             continue
         doc, clean = next(done)
-        questions, text = list(map(clean.with_page, doc._.questions)), clean.text
+        questions, text = doc._.questions, clean.text
         if not is_for_people:
             questions, text = list(map(clean.in_source, questions)), document.text
-        results.append(Result(document.id, questions, doc._.qgen_report, None, text, document.is_extracted))
+        results.append(Result(document.id, questions, doc._.qgen_report, None, text))
     return results
 
 

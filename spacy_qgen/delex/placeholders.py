@@ -10,6 +10,10 @@ from ..text.edits import Edit
 
 # Loose about case and spacing, since models do not always copy a placeholder as it was given.
 PLACEHOLDER = regex.compile(r"\[ ?(\p{L}[\w-]{0,40}?)[ _]?([0-9]{1,9}) ?\]")
+MODEL_TOKEN = regex.compile(
+    r"</?(?:s|pad|unk|sep|hl|n|mask(?:_\d+)?|unk_\d+|extra_id_\d+)>|<\|\w+\|>|\[(?:CLS|SEP|PAD|UNK|MASK|HL)\]"
+    r"|[⁇▁\ufffd]"
+)
 
 
 class Mention(NamedTuple):

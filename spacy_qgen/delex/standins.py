@@ -11,10 +11,10 @@ from itertools import count, product
 import regex
 from anyascii import anyascii
 
-from ..checks.guard import MODEL_TOKEN
 from ..lang.en.words import FUNCTION_WORDS
 from ..text.edits import Edit
 from ..text.tokens import fold
+from .placeholders import MODEL_TOKEN
 
 _NUMERIC_LABELS = frozenset({"CARDINAL", "ORDINAL", "QUANTITY", "MONEY", "PERCENT", "TIME"})
 _SYMBOL_NAMES = {

@@ -57,6 +57,11 @@ def get_strategy(strategy: str | Strategy) -> Strategy:
     return STRATEGIES[strategy]
 
 
+def is_masking(name: str) -> bool:
+    """A strategy of the user's is taken to be."""
+    return name not in STRATEGIES or STRATEGIES[name].tags != "none"
+
+
 def mentions_of(entities: Iterable[Entity], strategy: Strategy) -> list[Mention]:
     """The entities that the strategy masks."""
     return [Mention(entity.start, entity.end, tag) for entity in entities if (tag := strategy.tag(entity))]

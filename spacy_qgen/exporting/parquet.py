@@ -9,6 +9,7 @@ from spacy.util import minibatch
 from ..reading.document import Result
 from ..reading.parquet import ROWS, check_installed
 from ..reading.spool import Spool
+from .jsonl import FORMAT
 
 
 def write_parquet(results: Iterable[Result], out: TextIO) -> None:
@@ -32,7 +33,8 @@ def _row(result: Result, is_numbered: bool) -> dict[str, Any]:
         "questions": [{**each, "meta": json.dumps(each.meta)} for each in result.questions],
         "report": result.report,
         "error": result.error and _storable(result.error),
-        "text": result.text if result.is_extracted else None,
+        "text": result.text,
+        "format": FORMAT,
     }
 
 
@@ -66,5 +68,6 @@ def _schema(is_numbered: bool) -> Any:
             "report": struct({"requested": number, "returned": number, "reason": text, "rejected": rejected}),
             "error": text,
             "text": text,
+            "format": number,
         }
     )

@@ -12,10 +12,12 @@ from itertools import islice
 from ..ask.records import Item
 from ..ask.settings import Settings
 from ..lang.en.numbers import is_amount, other_amounts
+from ..lang.en.questions import yes_or_no
 from ..lang.en.statements import BOUND, DENIAL, OPEN_AFTER, OPEN_BEFORE, OPEN_KEY
 from ..protocols import Instructable, Target, instructable
 from ..text.compare import holds
 from ..text.peers import Peers
+from ..text.tokens import tokenize
 from .cloze import BLANK, Gap, gap_of
 from .likeness import has_form_of, is_akin, tidied, written_like
 
@@ -97,9 +99,13 @@ def _entailment(item: Item, gap: Gap, distractor: str) -> str:
 
 def _denied(helper: Instructable, prompts: Sequence[str], device: str) -> Iterator[bool]:
     for drafts in helper.complete(prompts, 2, device):
-        # A score is the mean over the word and the end token.
-        chances = {draft.text.lower(): math.exp(2 * draft.score) for draft in reversed(drafts)}
-        yield chances.get("no", 0) > 0.5 and chances.get("yes", 0) < _MAX_ENTAILMENT
+        chances: dict[bool | None, float] = {}
+        for place, draft in enumerate(drafts):
+            # A score is a mean over the tokens and the end. Without scores, the first reply decides.
+            tokens = len(tokenize(draft.text)) + 1
+            chance = math.exp(tokens * draft.score) if draft.score < 0 else float(place == 0)
+            chances.setdefault(yes_or_no(draft.text), chance)
+        yield chances.get(False, 0) > 0.5 and chances.get(True, 0) < _MAX_ENTAILMENT
 
 
 def _fitting(

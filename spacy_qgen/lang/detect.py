@@ -31,3 +31,8 @@ def other_language(text: str, expected: str | None) -> str | None:
     rankings = [_identifier().rank(sample) for sample in (text, " ".join(words))]
     odds = (ranking[0][1] > _ODDS * dict(ranking).get(expected, 1.0) for ranking in rankings)
     return str(rankings[0][0][0]) if all(odds) else None
+
+
+def language_of(text: str, expected: str | None) -> str:
+    """Where none is expected, English unless the text clearly is not."""
+    return expected or other_language(text, "en") or "en"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import cycle, islice
 
 from spacy.tokens import Doc
 
@@ -11,12 +12,14 @@ from ..ask.search import Search, Searches, check_repeats
 from ..ask.settings import Settings
 from ..checks.evidence import add_evidence
 from ..checks.faithful import KeepUnfaithful, check_faithful
+from ..checks.key import check_key
 from ..checks.reading import check_reading
 from ..checks.score import check_score
 from ..checks.wording import check_wording
 from ..delex.placeholders import Mention
 from ..kinds.catalog import complete_kinds
 from ..plan.chosen import ChosenTargets, ranked_spans
+from ..plan.stretches import ChosenPassages
 from ..plan.supplied import SuppliedAnswers
 from ..text.locate import Answer
 from ..text.passages import Outline
@@ -33,21 +36,31 @@ def source_of(doc: Doc, masked: Sequence[Mention], settings: Settings) -> Source
 def plan_for(source: Source, answers: Sequence[Answer], settings: Settings) -> Plan:
     if answers:
         return SuppliedAnswers(source, answers, settings)
-    return ChosenTargets(source, settings.kinds, settings.n, settings)
+    if settings.generator:
+        return ChosenTargets(source, settings.kinds, settings.n, settings)
+    # Any other writer picks its own answers, but for the kinds that need a suitable span.
+    spanned = [kind for kind in settings.kinds if kind.suits]
+    share = sum(bool(kind.suits) for kind in islice(cycle(settings.kinds), settings.n))
+    first = ChosenTargets(source, spanned, share, settings)
+    others = [kind for kind in settings.kinds if not kind.suits]
+    return ChosenPassages(source, others, settings, first) if others else first
 
 
 def steps_for(searches: Searches, settings: Settings) -> list[Check]:
     """The cheapest first."""
-    return [
+    steps: list[Check | None] = [
         partial(check_faithful, settings),
-        check_wording,
+        partial(check_wording, settings),
         partial(check_repeats, searches),
         add_evidence,
-        partial(check_reading, settings),
-        *settings.checks,
+        partial(check_reading, settings) if settings.generator else check_key,
+        settings.critic,
         partial(check_score, settings.min_score),
         partial(complete_kinds, settings),
+        *settings.checks,
+        partial(check_score, settings.min_score),  # the steps since may have lowered a score
     ]
+    return [step for step in steps if step]
 
 
 def run(searches: Searches, settings: Settings, on_questions: Callable[[int], object] | None) -> None:

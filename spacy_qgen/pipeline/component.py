@@ -1,6 +1,7 @@
 """The component that asks the questions."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +14,19 @@ from spacy.util import minibatch
 from ..ask.search import Search
 from ..ask.settings import Settings
 from ..delex.placeholders import Mention
-from ..delex.strategies import get_strategy, mentions_of
+from ..delex.strategies import get_strategy, is_masking, mentions_of
 from ..errors import QGenError
 from ..extensions import get_answers, set_questions, set_report, store, stored
 from ..limits import check_length
+from ..models.conversation import Conversation, Usage
+from ..models.endpoint import Endpoint
 from ..protocols import Scorer
+from ..question import Question
+from ..reading.document import page_at
 from ..text.passages import entities_of
 from .assembly import plan_for, run, source_of
 from .positions import check_order
-from .saving import load_parts, save_parts
+from .saving import is_named_by_caller, load_parts, save_parts
 
 _MAX_BATCH = 32  # spaCy's own batch sizes would hold back the first result for minutes
 
@@ -34,6 +39,21 @@ class QuestionGenerator(Pipe):
         self.scorer = scorer
         self.settings = settings
         self._nlp = nlp
+
+    @property
+    def conversation(self) -> Conversation | None:
+        """The chat writer's."""
+        return getattr(self.settings.writer, "conversation", None)
+
+    @property
+    def usage(self) -> Usage:
+        """The prompts and tokens that went to a chat model so far."""
+        return self.conversation.usage if self.conversation else Usage()
+
+    def trust_endpoint(self, is_trusted: bool) -> None:
+        """The environment's key goes only to an endpoint that the caller named. Any other is announced."""
+        if self.conversation and isinstance(self.conversation.model, Endpoint):
+            self.conversation.model.is_trusted = is_trusted
 
     def __call__(self, doc: Doc) -> Doc:
         self._annotate([doc], None)
@@ -60,14 +80,21 @@ class QuestionGenerator(Pipe):
         return self.scorer(examples, nlp=self._nlp, rare_words=self.settings.rare_words, **kwargs)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        parts = {"generator": self.settings.generator, "reader": self.settings.reader}
+        parts = self._parts()
         if not self.settings.uses_reader:
             del parts["reader"]
         save_parts(Path(path), parts)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "QuestionGenerator":
-        load_parts(Path(path), {"generator": self.settings.generator, "reader": self.settings.reader})
+        if self.conversation:
+            endpoint = self._nlp.config.interpolate()["components"][self.name]["endpoint"]
+            self.trust_endpoint(is_named_by_caller(endpoint, Path(path).parent / "config.cfg", self.name))
+        load_parts(Path(path), self._parts())
         return self
+
+    def _parts(self) -> dict[str, object]:
+        settings = self.settings
+        return {"generator": settings.generator, "reader": settings.reader, "writer": settings.writer}
 
     def _annotate(self, docs: Sequence[Doc], on_questions: Callable[[int], object] | None) -> None:
         check_order(self._nlp)
@@ -80,21 +107,37 @@ class QuestionGenerator(Pipe):
         run(searches, self.settings, on_questions)
         for doc, search in zip(docs, searches.values(), strict=True):
             questions, report = search.result()
-            set_questions(doc, questions)
+            set_questions(doc, [_with_page(each, stored(doc, "pages")) for each in questions])
             set_report(doc, report)
             store(doc, "relexed", [])  # whatever qgen_relex had added is gone now
 
     def mentions(self, doc: Doc) -> list[Mention]:
-        """What to mask: as `qgen_delex` was told to, or else as the generator was trained."""
-        trained, delex = self.settings.trained_strategy, stored(doc, "delex")
-        if not (delex and delex["explicit"]):
-            return mentions_of(entities_of(doc), get_strategy(trained or "none"))
-        if trained not in (None, delex["strategy"]):
+        """What to mask: as `qgen` or `qgen_delex` was told to, or else as the generator was trained."""
+        own, trained, delex = self.settings.strategy, self.settings.trained_strategy, stored(doc, "delex")
+        if own is None and delex and delex["explicit"]:
+            owner, name = "qgen_delex", delex["strategy"]
+            mentions = [Mention(*mention) for mention in delex["mentions"]]
+        else:
+            strategy = own or get_strategy(trained or "none")
+            owner, name, mentions = self.name, strategy.name, mentions_of(entities_of(doc), strategy)
+        if trained not in (None, name):
             raise QGenError(
-                f"qgen_delex has the strategy {delex['strategy']!r}, but the generator was trained with "
+                f"{owner} has the strategy {name!r}, but the generator was trained with "
                 f"{trained!r}. Leave the strategy unset, or make them the same."
             )
-        return [Mention(*mention) for mention in delex["mentions"]]
+        if self.conversation and is_masking(name) and not doc.has_annotation("ENT_IOB"):
+            raise QGenError(
+                f"The strategy {name!r} hides the names that NER finds: add an NER component first."
+            )
+        return mentions
+
+
+def _with_page(question: Question, pages: Sequence[Sequence[int]] | None) -> Question:
+    """That of its answer, or else of its evidence, where the document has pages."""
+    if not pages:
+        return question
+    start = question.evidence[0].start if question.answer_start is None else question.answer_start
+    return replace(question, meta={**question.meta, "page": page_at(pages, start)})
 
 
 def component_of(nlp: Language) -> QuestionGenerator:

@@ -42,5 +42,5 @@ class Delexicalizer(Pipe):
 
         for _, pipe in self._nlp.pipeline:
             if isinstance(pipe, QuestionGenerator):
-                return get_strategy(pipe.settings.trained_strategy or "none")
+                return pipe.settings.strategy or get_strategy(pipe.settings.trained_strategy or "none")
         return STRATEGIES["multiple"]

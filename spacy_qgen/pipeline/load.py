@@ -1,6 +1,7 @@
 """`spacy_qgen.load`: a ready pipeline."""
 
 import logging
+from collections.abc import Callable
 from typing import Any
 
 import spacy
@@ -28,6 +29,8 @@ def load(
     where it is installed. `preset` is "fast", "default" or "best". `strategy` goes to `qgen_delex`, and all
     other settings to `qgen`.
     """
+    if callable(settings.get("model")):
+        settings["model"] = _block_of(settings["model"])
     nlp = build(entities, strategy, with_preset(preset, {"n": n, **settings}))
     # Only a choice that the user might not expect is worth interrupting for.
     logger.log(
@@ -37,11 +40,22 @@ def load(
     return nlp
 
 
+def _block_of(function: Callable[..., str]) -> dict[str, str]:
+    """A config holds only names, so the function gets one for as long as this process runs."""
+    name = f"spacy-qgen.function.{id(function)}"
+    spacy.registry.misc.register(name, func=lambda: function)
+    return {"@misc": name}
+
+
 def with_preset(preset: str | None, settings: dict[str, Any]) -> dict[str, Any]:
     if preset is None:
         return settings
     if preset not in PRESETS:
         raise QGenError(f"Unknown preset {preset!r}: choose from {', '.join(PRESETS)}.")
+    if settings.get("writer") not in (None, "seq2seq") or settings.get("endpoint"):
+        raise QGenError(
+            "A preset chooses the size of the seq2seq writer's model. For another writer, give model."
+        )
     if "model" in settings:
         raise QGenError("A preset chooses the model, so give only one of the two.")
     return {**settings, "model": PRESETS[preset]}
@@ -95,6 +109,9 @@ def load_named(name: str, settings: dict[str, Any]) -> Language:
     overrides = {f"components.{pipes[0]}.{key}": value for key, value in settings.items()}
     nlp = spacy.load(name, config=overrides) if overrides else nlp
     nlp.enable_pipe(pipes[0])
+    if settings.get("endpoint"):
+        qgen: Any = nlp.get_pipe(pipes[0])
+        qgen.trust_endpoint(True)  # even where it is the one that was saved
     return nlp
 
 

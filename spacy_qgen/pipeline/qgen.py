@@ -1,14 +1,16 @@
 """The factory of `qgen`: its settings, and their checks."""
 
 from functools import partial
+from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
+from spacy.util import registry
 
 from ..errors import QGenError
 from ..limits import check_count
 from ..models.hub import GENERATOR
-from ..protocols import DraftRanker, Generator, Reader, Scorer, TargetRanker
+from ..protocols import DraftRanker, Generator, Reader, Scorer, Strategy, TargetRanker
 from .registry import make_seq2seq, trainable_component
 from .witness import names_in
 
@@ -31,6 +33,12 @@ from .witness import names_in
         "draft_ranker": {"@misc": "spacy-qgen.DraftRanker.v1"},
         "keep_unfaithful": False,
         "scorer": {"@scorers": "spacy-qgen.Scorer.v1"},
+        "writer": None,
+        "endpoint": None,
+        "strategy": None,
+        "prompts": None,
+        "transcript": None,
+        "checks": [],
     },
 )
 def make_qgen(
@@ -40,7 +48,7 @@ def make_qgen(
     kind: str | list[str],
     per_answer: int,
     verify: bool,
-    model: str | Generator,
+    model: Any,
     template: str | None,
     device: str,
     seed: int,
@@ -50,11 +58,18 @@ def make_qgen(
     keep_unfaithful: bool = False,
     scorer: Scorer | None = None,
     min_score: float = 0.0,
+    writer: Any = None,
+    endpoint: str | None = None,
+    strategy: str | Strategy | None = None,
+    prompts: str | None = None,
+    transcript: str | None = None,
+    checks: list[str] | dict[str, Any] | None = None,
 ) -> Pipe:
+    from ..ask.records import Writer
     from ..ask.settings import Settings
+    from ..delex.strategies import get_strategy
     from ..kinds.catalog import kinds_named
     from ..models.process import check_device
-    from ..writers.seq2seq import Seq2SeqWriter
     from .component import QuestionGenerator
 
     check_count("n", n)
@@ -62,11 +77,25 @@ def make_qgen(
     if not 0 <= min_score <= 1:
         raise QGenError(f"min_score must be from 0 to 1, not {min_score}.")
     check_device(device)
-    if template is not None and not isinstance(model, str):
-        raise QGenError("template goes with a model's name or folder. A generator's block takes its own.")
-    generator = make_seq2seq(model, template) if isinstance(model, str) else model
+    if writer is None:
+        is_function = callable(model) and not isinstance(model, Generator)
+        writer = "chat" if endpoint is not None or is_function else "seq2seq"
+    _check_belong(writer, "chat", endpoint=endpoint, prompts=prompts, transcript=transcript)
+    _check_belong(writer, "seq2seq", template=template, keep_unfaithful=keep_unfaithful or None)
+    generator = critic = None
+    if writer == "seq2seq":
+        from ..writers.seq2seq import Seq2SeqWriter
+
+        generator = _generator(model, template)
+        writer = Seq2SeqWriter(generator, draft_ranker, device, seed)
+    elif writer == "chat":
+        from .chat import make_chat
+
+        writer, critic = make_chat(model, endpoint, device, prompts, transcript)
+    elif not isinstance(writer := _part("writer", writer, "seq2seq, chat or "), Writer):
+        raise QGenError(f"A writer needs a method write(tasks), and {writer!r:.60} has none.")
     settings = Settings(
-        writer=Seq2SeqWriter(generator, draft_ranker, device, seed),
+        writer=writer,
         generator=generator,
         reader=reader,
         target_ranker=target_ranker,
@@ -79,5 +108,35 @@ def make_qgen(
         seed=seed,
         min_score=min_score,
         keep_unfaithful=keep_unfaithful,
+        strategy=None if strategy is None else get_strategy(strategy),
+        critic=critic if verify else None,
+        checks=tuple(
+            _part("check", each) for each in (checks.values() if isinstance(checks, dict) else checks or ())
+        ),
     )
     return trainable_component(nlp, name, settings, scorer) or QuestionGenerator(nlp, name, settings, scorer)
+
+
+def _check_belong(writer: object, owner: str, **settings: object) -> None:
+    for name, value in settings.items():
+        if value is not None and writer != owner:
+            raise QGenError(f"{name} goes only with the {owner} writer.")
+
+
+def _generator(model: Any, template: str | None) -> Generator:
+    if isinstance(model, str):
+        return make_seq2seq(model, template)
+    if not isinstance(model, Generator):
+        raise QGenError(f"model must be a checkpoint's name or folder, or a generator, not {model!r:.60}.")
+    if template is not None:
+        raise QGenError("template goes with a model's name or folder. A generator's block takes its own.")
+    return model
+
+
+def _part(role: str, part: Any, built_in: str = "") -> Any:
+    """A part of the user's: from a block, or by the name of its function in spaCy's registry."""
+    if not isinstance(part, str):
+        return part
+    if not registry.has("misc", part):
+        raise QGenError(f"Unknown {role} {part!r}: choose {built_in}a name that is registered under @misc.")
+    return registry.get("misc", part)()

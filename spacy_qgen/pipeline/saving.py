@@ -4,6 +4,8 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
+from spacy.util import load_config
+
 from ..errors import QGenError
 from ..models.folders import replacing
 from ..protocols import Saveable
@@ -40,3 +42,12 @@ def load_parts(path: Path, parts: Mapping[str, object]) -> None:
         # Where the config was overridden with another model, the saved files are not that model's.
         if isinstance(part, Saveable) and manifest["parts"].get(role) == _identity(part):
             part.from_disk((path / role).resolve())
+
+
+def is_named_by_caller(endpoint: str, config: Path, component: str) -> bool:
+    """For a pipeline that is loaded from disk: only if its own config plainly says something else."""
+    try:
+        saved = load_config(config, interpolate=False)["components"][component].get("endpoint")
+    except Exception:  # whatever keeps the file from being read, nothing shows that the caller chose
+        return False
+    return saved is None or (isinstance(saved, str) and "$" not in saved and saved != endpoint)

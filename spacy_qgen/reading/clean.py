@@ -4,20 +4,15 @@ Markup, wrapped lines, odd spaces and decomposed accents would each change what 
 Without them, a file gives the same questions however it was saved.
 """
 
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-import regex
-
 from ..question import Entity, Evidence, Question
-from ..text.blocks import find_blocks, unwrap
-from ..text.edits import Edit, Edited
+from ..text.cleaning import denoise, unwrap_blocks
+from ..text.edits import Edited
 from .document import Document
 from .markdown import strip_asides, strip_markup
-
-_NOISE = regex.compile(r"(?P<gone>\x1b\[[\d;]*m|[\x00\u00ad\u200b\ufeff]+)|\P{M}\p{M}+")
 
 
 class CleanText:
@@ -26,7 +21,9 @@ class CleanText:
         self._steps = []
         self.text = document.text
         for step in (
-            (_denoise, strip_asides, strip_markup, _unwrap) if document.is_markdown else (_denoise, _unwrap)
+            (denoise, strip_asides, strip_markup, unwrap_blocks)
+            if document.is_markdown
+            else (denoise, unwrap_blocks)
         ):
             self._steps.append(Edited(self.text, step(self.text)))
             self.text = self._steps[-1].text
@@ -38,17 +35,12 @@ class CleanText:
             if start is None or end is None:
                 yield {"text": answer["text"]}
                 continue
-            for step in self._steps:
-                start, end = step.forward(start, end)
+            start, end = self._forward(start, end)
             yield {"text": self.text[start:end], "start": start}
 
-    def with_page(self, question: Question) -> Question:
-        """That of its answer, or else of its context, where the document has pages."""
-        if not self._document.pages:
-            return question
-        start = question.context_start if question.answer_start is None else question.answer_start
-        page = self._document.page_at(self._back(start, start + 1)[0])
-        return replace(question, meta={**question.meta, "page": page})
+    def pages(self) -> list[tuple[int, int]]:
+        """Each offset of the clean text at which the page changes, and the page from there."""
+        return [(self._forward(offset, offset + 1)[0], page) for offset, page in self._document.pages]
 
     def in_source(self, question: Question) -> Question:
         """The question with the offsets, and the answer's own spelling, of the user's text."""
@@ -69,22 +61,12 @@ class CleanText:
             return replace(question, answer_start=None, answer_end=None)
         return replace(question, answer=answer, answer_start=start, answer_end=end)
 
+    def _forward(self, start: int, end: int) -> tuple[int, int]:
+        for step in self._steps:
+            start, end = step.forward(start, end)
+        return start, end
+
     def _back(self, start: int, end: int) -> tuple[int, int]:
         for step in reversed(self._steps):
             start, end = step.back(start, end)
         return start, end
-
-
-def _denoise(text: str) -> Iterator[Edit]:
-    for match in _NOISE.finditer(text):
-        yield Edit(*match.span(), "" if match["gone"] else unicodedata.normalize("NFC", match[0]))
-
-
-def _unwrap(text: str) -> Iterator[Edit]:
-    """Each block on one line, with a blank line before the next."""
-    position = 0
-    for block in find_blocks(text):
-        yield Edit(position, block.start, "\n\n" if position else "")
-        yield from unwrap(text, block.start, block.end)
-        position = block.end
-    yield Edit(position, len(text), "")

@@ -26,11 +26,7 @@ class Document:
     answers: Sequence[Answer] = ()
     is_markdown: bool = False
     error: str | None = None
-    is_extracted: bool = False  # the text is ours, from a PDF, DOCX or HTML file
     pages: Sequence[tuple[int, int]] = ()  # each offset at which the page changes, and the page from there
-
-    def page_at(self, offset: int) -> int:
-        return self.pages[max(bisect_right(self.pages, offset, key=lambda start: start[0]) - 1, 0)][1]
 
 
 @dataclass(frozen=True)
@@ -40,7 +36,10 @@ class Result:
     report: Report
     error: str | None = None
     text: str = ""  # what the questions' offsets point into
-    is_extracted: bool = False
+
+
+def page_at(pages: Sequence[Sequence[int]], offset: int) -> int:
+    return pages[max(bisect_right(pages, offset, key=lambda start: start[0]) - 1, 0)][1]
 
 
 def from_row(row: Row) -> Document:

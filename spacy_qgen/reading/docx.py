@@ -29,4 +29,4 @@ def read_docx(data: bytes, source: str) -> Document:
         raise QGenError(f"{source}: this is not a Word document, or it is damaged.") from error
     if not (text := prose_of(html.value)):
         raise QGenError(f"{source}: the document has no text. If it holds scanned pages, run OCR on them.")
-    return Document(source, text, is_extracted=True)
+    return Document(source, text)

@@ -51,7 +51,7 @@ def read_html(data: bytes, source: str) -> Document:
         raise QGenError(
             f"{source}: the page has no text. If a script writes it, save the page from a browser."
         )
-    return Document(source, text, is_extracted=True)
+    return Document(source, text)
 
 
 def prose_of(markup: str) -> str:

@@ -52,7 +52,7 @@ def read_pdf(data: bytes, source: str) -> Document:
         logger.warning(
             f"{source}: {len(scanned)} page(s) are scanned and not read. The first is {scanned[0]}."
         )
-    return Document(source, text, is_extracted=True, pages=starts)
+    return Document(source, text, pages=starts)
 
 
 def _is_a_picture(page: pypdfium2.PdfPage) -> bool:

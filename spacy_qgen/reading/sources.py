@@ -56,6 +56,8 @@ def find_files(paths: Sequence[str], *outputs: Path | None) -> tuple[list[str], 
 
 def read_documents(files: Sequence[str], input_format: str | None) -> Spool[Document]:
     """A file that cannot be read becomes a document with an error, unless no file can be read."""
+    if input_format not in (None, *INPUT_FORMATS):
+        raise QGenError(f"Unknown input format {input_format!r}: choose from {', '.join(INPUT_FORMATS)}.")
     documents = Spool[Document]()
     failures = []
     for name in files:

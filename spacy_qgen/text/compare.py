@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import lru_cache
 
-from ..lang.en.words import FUNCTION_WORDS, singular
+from ..lang.en.words import FUNCTION_WORDS, root, singular
 from .tokens import tokenize
 
 
@@ -22,6 +22,11 @@ def wording(question: str) -> tuple[str, ...]:
 def content_words(text: str) -> frozenset[str]:
     every = words(text)
     return frozenset([singular(word) for word in every if word not in FUNCTION_WORDS] or every)
+
+
+def roots(text: str) -> frozenset[str]:
+    """Content words, cut so that "diffuses" and "diffusion" are one."""
+    return frozenset(map(root, content_words(text)))
 
 
 def holds(text: str, answer: str) -> bool:

@@ -1,7 +1,7 @@
 """Looking up words, names and dates in a passage, on token boundaries."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import regex
@@ -14,7 +14,9 @@ _OPTIONAL_SIGN = regex.compile(r"[\p{Sc}+]")
 
 
 class Index:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, is_used_nearby: Callable[[str], bool] = lambda key: False) -> None:
+        """`is_used_nearby` says whether the rest of the document has a word in lower case."""
+        self.is_used_nearby = is_used_nearby
         self.tokens = tokenize(text)
         self._places: dict[str, list[int]] = defaultdict(list)
         for place, token in enumerate(self.tokens):

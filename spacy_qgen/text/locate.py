@@ -39,7 +39,7 @@ def _locate(text: str, answer: Any) -> Answer:
         raise QGenError(f'An answer must be a string, a Span or {{"text", "start"}}, not {answer!r:.80}.')
     answer = str(answer)
     if start is None:
-        span = _find(text, answer)
+        span = find(text, answer)
     elif isinstance(start, Integral) and int(start) >= 0 and text.startswith(answer, int(start)):
         start = int(start)  # not NumPy's, which JSON cannot write
         span = (
@@ -56,7 +56,7 @@ def _locate(text: str, answer: Any) -> Answer:
     return Answer(text=text[slice(*span)], start=span[0], end=span[1])
 
 
-def _find(text: str, answer: str) -> tuple[int, int] | None:
+def find(text: str, answer: str) -> tuple[int, int] | None:
     """The first place where the answer stands as whole words, in its own case if there is one."""
     answer = answer.strip().translate(_PLAIN)
     if not answer:

@@ -4,12 +4,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 
+import regex
 from spacy.tokens import Doc
 
+from ..lang.en.words import stem
 from ..question import Entity
-from .blocks import unwrap
+from .cleaning import tidy
 from .compare import content_words
 from .edits import Edit, Edited
 from .sentences import sentences_of
@@ -67,6 +69,16 @@ class Outline:
         """A span's sentences on one line."""
         return self.around(start, end, 0).line.text
 
+    def headings(self, offset: int) -> list[Span]:
+        """The document's title, and the heading that an offset stands under."""
+        above = self._headings[: bisect_right(self._headings, offset, key=lambda span: span[0])]
+        title = [span for span in above[:1] if self.sentence_at(span[0]) == 0]
+        return list(dict.fromkeys([*title, *above[-1:]]))
+
+    def uses_word(self, key: str) -> bool:
+        """Whether the document has a word in lower case, in the singular or the plural."""
+        return stem(key) in self._stems
+
     def closest(self, text: str) -> tuple[int, int]:
         """The first of the sentences that share the most words with `text`."""
         wanted = content_words(text)
@@ -97,6 +109,15 @@ class Outline:
             first = last + 1
 
     @cached_property
+    def _headings(self) -> list[Span]:
+        runs = (list(run) for _, run in groupby(self.sentences, lambda each: (each.kind, each.section)))
+        return [(run[0].start, run[-1].end) for run in runs if run[0].kind == "heading"]
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return set(map(stem, set(regex.findall(r"(?<![\w./@])\p{Ll}+\b", self.text))))
+
+    @cached_property
     def _words(self) -> list[frozenset[str]]:
         return [content_words(self.text[sentence.start : sentence.end]) for sentence in self.sentences]
 
@@ -119,7 +140,7 @@ class Outline:
         ]
         source = self.text[start:end]
         for sentence in sentences:
-            edits += unwrap(source, sentence.start - start, sentence.end - start)
+            edits += tidy(source, sentence.start - start, sentence.end - start)
         low = bisect_left(self.entities, start, key=lambda entity: entity.start)
         high = bisect_right(self.entities, end, key=lambda entity: entity.end)
         return Passage(start, end, source, Edited(source, edits), self.entities[low:high])

@@ -10,12 +10,14 @@ from spacy.lang.en import English
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
+from ..lang.en.words import BEFORE_NUMBERS
 from .blocks import MARKER, find_blocks
 
 _SENTENCE_CHARS = 600
 _SENTENCE_PIECE = regex.compile(
     rf"\S(?:.{{0,{_SENTENCE_CHARS - 1}}}(?<=\S)(?!\S)|\S{{{_SENTENCE_CHARS - 1}}})", regex.S
 )
+_AFTER_ABBREVIATION = regex.compile(rf"(?<=\b(?i:{'|'.join(sorted(BEFORE_NUMBERS))})\.\s+)[\p{{Ll}}\d]")
 _english = cache(English)
 
 
@@ -36,6 +38,7 @@ def sentences_of(doc: Doc) -> list[Sentence]:
     marks = (token.idx for token, is_start in zip(doc, flags, strict=True) if is_start)
     back = regex.compile(r"(?r)\s[\"'“‘(\[]*")
     starts = [match.start() + 1 for at in marks if (match := back.match(text, 0, at + text[at].isspace()))]
+    starts = [start for start in starts if not _AFTER_ABBREVIATION.match(text, start)]
     sentences: list[Sentence] = []
     paragraph = section = 0
     before = "heading"

@@ -52,7 +52,7 @@ def test_the_readable_list(generate):
 
 def test_jsonl_has_a_row_for_each_document_in_order(generate):
     first, second = rows(generate("a.txt", "-", "-n", "3", "--format", "jsonl", stdin=""))
-    assert list(first) == ["id", "questions", "report", "error"]
+    assert list(first) == ["id", "questions", "report", "error", "text", "format"]
     assert list(first["questions"][0]) == [field.name for field in dataclasses.fields(Question)]
     assert (first["id"], len(first["questions"]), first["error"]) == ("a.txt", 3, None)
     assert (second["id"], second["report"]["reason"]) == ("-", "The text is empty.")

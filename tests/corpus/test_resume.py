@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from support import annotator, qgen, read_jsonl
 
-import spacy_qgen.corpus.worker
+import spacy_qgen.pipeline.reading
 from spacy_qgen.corpus.journal import Journal, open_journal
 
 COMMAND = ("generate", "in.jsonl", "--pipeline", "ruler", "--kind", "cloze", "--batch-size", 2)
@@ -138,7 +138,7 @@ def test_a_resume_file_of_format_1_is_found_and_read(corpus, monkeypatch):
     row = {"format": 1, "place": 0, "id": 1000, "questions": [{"text": "Kept?"}], "report": report}
     row |= {"error": None, "text": None, "is_extracted": False}
     journal = Path(".out.jsonl.e1d94e4312681670.resume")
-    journal.write_text(json.dumps({**row, "format": 2}) + "\n")
+    journal.write_text(json.dumps({**row, "format": 3}) + "\n")
     assert "from a later spacy-qgen" in generate().stderr and journal.exists()
     journal.write_text(json.dumps(row) + "\n")
     generate()
@@ -147,14 +147,14 @@ def test_a_resume_file_of_format_1_is_found_and_read(corpus, monkeypatch):
 
 
 def fail_on(monkeypatch, word, error):
-    tokenized = spacy_qgen.corpus.worker.tokenized
+    tokenized = spacy_qgen.pipeline.reading.tokenized
 
     def failing(nlp, text):
         if word in text:
             raise error
         return tokenized(nlp, text)
 
-    monkeypatch.setattr(spacy_qgen.corpus.worker, "tokenized", failing)
+    monkeypatch.setattr(spacy_qgen.pipeline.reading, "tokenized", failing)
 
 
 @pytest.mark.parametrize("size", [3, 4])  # alone in its batch, and not

@@ -10,6 +10,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from spacy_qgen import QGenError
+from spacy_qgen.reading.document import page_at
 from spacy_qgen.reading.docx import read_docx
 from spacy_qgen.reading.html import read_html
 from spacy_qgen.reading.pdf import read_pdf
@@ -94,7 +95,7 @@ def test_a_pdf_gives_its_text_without_furniture_or_hyphenation(furnish):
     document = read_pdf(pdf_of(BOOK, furnish), "a.pdf")
     assert document.text == BOOK_TEXT
     words = ("The dam", "company", "north", "1931", "harbour", "ferry")
-    assert [document.page_at(BOOK_TEXT.index(word)) for word in words] == [1, 1, 2, 2, 1, 2]
+    assert [page_at(document.pages, BOOK_TEXT.index(word)) for word in words] == [1, 1, 2, 2, 1, 2]
 
 
 def test_a_single_page_loses_its_head_too():
@@ -146,7 +147,7 @@ def test_raised_text(before, text, expected):
 
 
 def test_scanned_pages_among_others_are_announced(caplog):
-    assert read_pdf(pdf_of(["", *BOOK], picture), "a.pdf").page_at(0) == 2
+    assert page_at(read_pdf(pdf_of(["", *BOOK], picture), "a.pdf").pages, 0) == 2
     assert "a.pdf: 1 page(s) are scanned" in caplog.text
 
 

@@ -6,6 +6,7 @@ QUESTION_WORD = regex.compile(r"(?i)\b(?:wh(?:at|ich|om?|ose|en|ere|y)|how)\b")
 _ASKS = regex.compile(
     r"(?i)(?:\w+ )?(?:wh(?:at|ich|om?|ose|en|ere|y)|how)\b|(?:is|are|was|were|do|does|did|can|has|have)\b"
 )
+INSTRUCTS = regex.compile(r"(?:Explain|Describe|Compare|Contrast|Define|Distinguish)\b")
 _TEXT = r"(?:passage|paragraph|text|article|excerpt|context|story|sentence|document)"
 ALWAYS_GENERIC = regex.compile(
     rf"""(?ix) \b(?:
@@ -26,18 +27,24 @@ FIRST_PERSON = regex.compile(r"(?i)\b(?:i|me|my|we|our)\b")
 ABOUT_THE_TEXT = regex.compile(
     rf"(?i)\b(?:the|this) ({_TEXT}|{'|'.join(SPEAKERS)})\b(?! of (?!th(?:e|is) {_TEXT}))"
 )
+HAS_MANY_ANSWERS = regex.compile(
+    r"(?i)\b(?:an example|one (?:of|\w+ of)|another|an? (?:type|kind|form) of)\b"
+)
+
+
+def yes_or_no(reply: str) -> bool | None:
+    """What a reply starts with, however it is marked up."""
+    word = regex.match(r"(?i)\W*(?:(?:answer|verdict)\W+)?(?:(yes)|no)\b", reply)
+    return None if word is None else bool(word[1])
 
 
 def finish(draft: str) -> str:
     """Mend what is only typography: spacing, the first capital and a missing question mark."""
     text = regex.sub(r" (?=[?,](?: |$))", "", " ".join(draft.split()))
+    if INSTRUCTS.match(text):
+        return text if text.endswith((".", "?")) else f"{text}."
     if _ASKS.match(text):
         text = text[0].upper() + text[1:]
         if "?" not in text:
             text = text.rstrip(".") + "?"
     return text
-
-
-HAS_MANY_ANSWERS = regex.compile(
-    r"(?i)\b(?:an example|one (?:of|\w+ of)|another|an? (?:type|kind|form) of)\b"
-)

@@ -45,6 +45,8 @@ PARTICLES = _set("of the de del della da di du la le van von der den bin ibn al 
 ABBREVIATIONS = _set(
     "mr mrs ms dr st mt ft jr sr prof gen gov sen rev lt col capt sgt no op fig vol vs inc co"
 )
+# Nor does a dot after these, before a number or a lower-case word.
+BEFORE_NUMBERS = _set("approx ca cf ch eq fig figs pp vol")
 FUNCTION_WORDS = frozenset(STOP_WORDS) - NUMBER_WORDS
 # Words whose capital, at the start of a question, says nothing.
 OPENERS = FUNCTION_WORDS | _set(
@@ -62,6 +64,10 @@ BEFORE_PRONOUN_ONE = frozenset(
 ONLY_INSIDE_NAMES = frozenset({"I", "The", "Who", "What", "Which"})  # World War I, Doctor Who
 NEVER_NAMES = FUNCTION_WORDS - {"us", "may", "will", "who", "it", "i", "a", "the"}
 CONTRACTION = re.compile(r"\w+n't|(?:i|you|we|they|he|she|it|wh\w+|how|there)'(?:m|re|ve|d|ll)")
+_PREFIXES = _set(
+    "anti bi bio co de electro endo exo extra geo hetero homo hydro hyper hypo inter intra iso macro micro "
+    "mis mono multi neuro non over photo poly post pre re semi sub super thermo trans tri un under"
+)
 _IRREGULAR = {"feet": "foot", "inches": "inch", "millennia": "millennium", "%": "percent"}
 
 
@@ -76,14 +82,32 @@ def is_english(word: str) -> bool:
     return word in _dictionary() or word in FUNCTION_WORDS
 
 
+def is_derived(word: str) -> bool:
+    """Whether a word is a prefix and an English one, as "bilayer" and "nonpolar" are."""
+    rests = (word.removeprefix(prefix) for prefix in _PREFIXES if word.startswith(prefix))
+    return any(len(rest) > 3 and is_english(rest) for rest in rests)
+
+
 def is_proper(word: str) -> bool:
     """Whether a lower-case word is also a well-known name, as "china" is."""
     return word.capitalize() in _dictionary()
 
 
+def uncapitalized(text: str) -> str:
+    """Without a first capital that only starts the phrase, as in "Lack of food"."""
+    first = re.match(r"[A-Z][a-z]+\b(?! [A-Z\d])", text)
+    is_plain = first and is_english(first[0].lower()) and not is_proper(first[0].lower())
+    return text[0].lower() + text[1:] if is_plain else text
+
+
 def stem(word: str) -> str:
     """What a singular and its plural share, in "retroviruses" and "mitochondria" too."""
     return re.sub(r"(?<=.{4})(?:uses|us|ies|es|s|y|e|um|on|a|i)$", "", word)
+
+
+def root(word: str) -> str:
+    """Cruder than `stem`, for telling whether a text was reworded or made up."""
+    return re.sub(r"(?<=.{3})(?:ing|ed|ly|e|y)$", "", word)[:5] if word.isalpha() else word
 
 
 def singular(word: str) -> str:

@@ -75,7 +75,9 @@ def _measure(trial: Trial, order: Order, documents: Sequence[Document], launched
         generator = component_of(worker.nlp).settings.generator
 
         def ask(some: Sequence[Document]) -> Sequence[Sequence[Question]]:
-            return [result.questions for batch in batches(some, BATCH_SIZE) for result in worker(batch)]
+            return [
+                result.questions for batch in batches(some, BATCH_SIZE) for result in worker(batch).results
+            ]
 
     ask([PLAIN_DOCUMENT])
     trial.start_up = time.time() - launched

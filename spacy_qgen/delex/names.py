@@ -1,0 +1,65 @@
+"""Hiding a document's names in any text that goes to a chat model, wherever they stand in it."""
+
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from ..lang.en.words import FUNCTION_WORDS, is_english, is_proper
+from ..text.cleaning import tidied
+from .placeholders import Mention, Table
+
+_FRAME = regex.compile(r"(?i)^(?:the|an?) |['’]s?$")
+
+
+class Names:
+    """NER may find a name in one sentence and miss it in the next, so names are looked for by their text."""
+
+    def __init__(self, text: str, mentions: Sequence[Mention]) -> None:
+        found = [(_FRAME.sub("", tidied(text[start:end])), tag) for start, end, tag in mentions]
+        parts = [(part, tag) for name, tag in found for part in _parts(name)]
+        self._exact = {name for name, _ in found}
+        self._tags = {name.casefold(): tag for name, tag in reversed([*found, *parts]) if name}
+        # A name may go on, as "African" does in "Africans". A number or a short word may not.
+        stems = [name for name in self._tags if len(name) > 3 and name[-1].isalpha()]
+        self._pattern = regex.compile(
+            r"(?fi)(?<!\w|\d[.,](?=\d))(?:\L<names>(?!\w|(?<=\d)[.,]\d)|\L<stems>(?=(?:e?s|i?ans?)\b))",
+            names=list(self._tags) or ["\0"],
+            stems=stems or ["\0"],
+        )
+
+    def hide(self, text: str, table: Table) -> str:
+        def placeholder(match: regex.Match[str]) -> str:
+            tag = self._tags.get(match[0].casefold(), "Name")
+            return match[0] if self._is_mere_word(match[0]) else table.add(match[0], tag)
+
+        return self._pattern.sub(placeholder, tidied(text))
+
+    def _is_mere_word(self, text: str) -> bool:
+        """The name "May" does not hide "may", nor "US" "us"."""
+        return text not in self._exact and text.islower() and is_english(text)
+
+
+class Mask:
+    """One prompt's placeholders. They are numbered from 0 in each prompt, so none links two prompts."""
+
+    def __init__(self, names: Names, passage: str) -> None:
+        self._names = names
+        self._table = Table(passage, ())
+
+    @property
+    def placeholders(self) -> list[str]:
+        return list(self._table.placeholders.values())
+
+    def hide(self, text: str) -> str:
+        return self._names.hide(text, self._table)
+
+    def restore(self, text: str) -> str:
+        return self._table.restore(text)
+
+
+def _parts(name: str) -> Iterator[str]:
+    """The words that give a name away: the "Curie" of "Marie Curie", but not the "Act" of "Stamp Act"."""
+    for word in regex.findall(r"\p{Lu}[\p{L}\p{M}]{2,}", name):
+        key = word.casefold()
+        if key not in FUNCTION_WORDS and (is_proper(key) or not is_english(key)):
+            yield word

@@ -1,0 +1,36 @@
+"""A prompt as a file: messages under lines such as "## user", with fields such as $passage."""
+
+from collections.abc import Collection
+from importlib.resources.abc import Traversable
+from string import Template
+
+import regex
+
+from ..errors import QGenError, first_line
+from .chat import Prompt
+
+_ROLE = regex.compile(r"(?m)^## (system|user|assistant)[ \t]*$")
+
+
+class Script:
+    def __init__(self, file: Traversable, fields: Collection[str]) -> None:
+        """The last message may hold `fields`, and must hold the first of them."""
+        try:
+            _, *parts = _ROLE.split(file.read_text(encoding="utf-8-sig"))  # notes may stand before the first
+        except (OSError, UnicodeError) as error:
+            raise QGenError(f"Cannot read the prompt {file} as UTF-8: {first_line(error)}") from error
+        pairs = zip(parts[::2], parts[1::2], strict=True)
+        self._messages = [{"role": role, "content": text.strip()} for role, text in pairs]
+        if not self._messages or self._messages[-1]["role"] != "user":
+            raise QGenError(f'The prompt {file} must end in a message under the line "## user".')
+        self._last = Template(self._messages.pop()["content"])
+        used, needed = set(self._last.get_identifiers()), next(iter(fields))
+        if needed not in used or not used <= set(fields):
+            known = ", ".join(f"${name}" for name in fields)
+            raise QGenError(
+                f"The last message of {file} must hold ${needed}, and no other fields than {known}."
+            )
+
+    def prompt(self, max_tokens: int, **values: object) -> Prompt:
+        last = self._last.safe_substitute(values).strip()
+        return Prompt([*self._messages, {"role": "user", "content": last}], max_tokens)

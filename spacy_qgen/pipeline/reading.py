@@ -1,0 +1,39 @@
+"""`spacy_qgen.read`: files as Docs, ready for the pipeline."""
+
+import os
+from collections.abc import Iterator
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..errors import QGenError
+from ..extensions import set_answers, store
+from ..models.hub import logger
+from ..reading.clean import CleanText
+from ..reading.document import Id
+from ..reading.sources import find_files, read_documents
+from .pieces import tokenized
+
+
+def read(path: str | os.PathLike[str], nlp: Language, format: str | None = None) -> Iterator[tuple[Doc, Id]]:
+    """Each document of a file or folder, with its id, as `qgen generate` reads it.
+
+    `format` overrides the files' endings. A document that cannot be read is an error, raised before any is
+    yielded.
+    """
+    files, skipped = find_files([os.fspath(path)])
+    if skipped:
+        logger.warning(f"Skipped {len(skipped)} file(s) of no known format, such as {skipped[0]}")
+    with read_documents(files, format) as documents:
+        if error := next((document.error for document in documents if document.error), None):
+            raise QGenError(error)
+        for document in documents:
+            yield doc_of(nlp, CleanText(document)), document.id
+
+
+def doc_of(nlp: Language, clean: CleanText) -> Doc:
+    doc = tokenized(nlp, clean.text)
+    set_answers(doc, list(clean.answers()))
+    if pages := clean.pages():
+        store(doc, "pages", pages)
+    return doc

@@ -1,0 +1,89 @@
+"""The writer that has a chat model pick what to ask, and write question, answer and evidence."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import regex
+
+from ..ask.records import Item, Task, Verdict
+from ..delex.names import Mask
+from ..lang.en.questions import finish
+from ..models.chat import Prompt, Reply
+from ..models.conversation import Conversation
+from ..models.script import Script
+from ..question import Rejection
+from ..text.locate import find
+from ..text.passages import Span
+from .replies import Written, items_in
+
+FIELDS = ("passage", "headings", "count", "notes", "answer")
+_LEAST = 2  # reading a passage costs more than a spare question on it
+_ITEM_TOKENS = 90
+_NUMBERS = regex.compile(r"(?i)(?:[\d\W]|sentences?|and)+")
+
+
+class ChatWriter:
+    batch_size = 8
+
+    def __init__(self, conversation: Conversation, scripts: Mapping[str, Script]) -> None:
+        self.conversation = conversation
+        self._scripts = scripts
+
+    def write(self, tasks: Sequence[Task]) -> list[list[Verdict]]:
+        masks = [task.mask() for task in tasks]
+        replies = self.conversation.reply(list(map(self._prompt, tasks, masks)))
+        return list(map(_items, tasks, masks, replies))
+
+    def _prompt(self, task: Task, mask: Mask) -> Prompt:
+        outline = task.source.outline
+        headings = " > ".join(mask.hide(outline.text[slice(*span)]) for span in task.headings)
+        lines = [mask.hide(outline.text[slice(*span)]) for span in _sentences(task)]
+        answer = mask.hide(task.answer or "")
+        notes = list(_notes(task, mask))
+        count = task.count if task.answer else max(task.count, _LEAST)
+        name = "answer" if task.answer else task.kind.name
+        return self._scripts[name].prompt(
+            count * _ITEM_TOKENS,
+            passage="\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1)),
+            headings=headings or "none",
+            count=f"{count} question{'s' * (count > 1)}",
+            notes="\n".join(notes),
+            answer=answer,
+        )
+
+
+def _sentences(task: Task) -> list[Span]:
+    spans = task.source.outline.spans(task.passage.start, task.passage.end)
+    return [span for span in spans if span not in task.headings] or spans
+
+
+def _notes(task: Task, mask: Mask) -> Iterator[str]:
+    if task.answer_span and (own := task.source.outline.spans(*task.answer_span)[0]) in _sentences(task):
+        yield f"The answer is in sentence {_sentences(task).index(own) + 1}."
+    if task.answer and task.kind.is_inferred:
+        yield "Ask why or how, where the answer allows it."
+    if task.tried:
+        yield f"Ask none of these again: {' '.join(map(mask.hide, dict.fromkeys(task.tried)))}"
+    if mask.placeholders:
+        yield f"Codes such as {mask.placeholders[0]} stand for names and numbers. Copy them exactly."
+
+
+def _items(task: Task, mask: Mask, reply: Reply) -> list[Verdict]:
+    items: list[Verdict] = [_item(task, Written(*map(mask.restore, written))) for written in items_in(reply)]
+    cause = "was cut off" if reply.is_cut else "holds no question" if reply.text else "is empty"
+    return items or [Rejection(mask.restore(reply.text)[:200], "no_draft", f"the model's reply {cause}")]
+
+
+def _item(task: Task, written: Written) -> Item:
+    question = finish(written.question)
+    if task.answer:
+        return Item(task, question, task.answer, task.answer_span)
+    answer = written.answer.rstrip(". ") or None
+    return Item(task, question, answer, evidence=tuple(_cited(task, written.evidence)))
+
+
+def _cited(task: Task, evidence: str) -> list[Span]:
+    if _NUMBERS.fullmatch(evidence):
+        numbers = regex.findall(r"\d+", evidence)
+        return [span for number, span in enumerate(_sentences(task), 1) if str(number) in numbers]
+    quoted = find(task.passage.source, evidence.strip('"“”. '))
+    return [(task.passage.start + quoted[0], task.passage.start + quoted[1])] if quoted else []
