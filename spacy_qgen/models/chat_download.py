@@ -6,6 +6,8 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
+from tqdm import tqdm
+
 from ..errors import QGenError
 from .hub import download_failure, local_folder, logger
 
@@ -69,7 +71,6 @@ def _files(name: str, revisions: tuple[str, ...]) -> tuple[str, list[str]]:
 
 def _download(name: str, revision: str, files: list[str]) -> Path:
     from huggingface_hub import constants, hf_hub_download
-    from huggingface_hub.utils import tqdm
 
     plans = [hf_hub_download(name, file, revision=revision, dry_run=True) for file in files]
     total = sum(plan.file_size or 0 for plan in plans if plan.will_download)
@@ -87,7 +88,6 @@ def _download(name: str, revision: str, files: list[str]) -> Path:
 
 def _share_of(bar: Any) -> Any:
     """A class to stand in for each file's own bar."""
-    from tqdm import tqdm
 
     class Share(tqdm):
         def __init__(self, **settings: Any) -> None:

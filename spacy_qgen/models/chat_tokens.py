@@ -27,14 +27,14 @@ class ChatTokens:
 
     def encode(self, prompt: Prompt) -> list[int]:
         """Empty if the prompt leaves no room for its reply."""
-        ids = self._encode(prompt.messages, is_whole=True)
+        ids = self._encode(prompt.messages)
         return ids if 0 < prompt.max_tokens <= self._context - len(ids) else []
 
     def prefix(self, prompt: Prompt, ids: list[int]) -> tuple[int, ...]:
-        """The start of the prompt's `ids` that does not depend on its last message."""
-        earlier = self._encode(prompt.messages[:-1], is_whole=False) if len(prompt.messages) > 1 else []
+        """The start of the prompt's `ids` that does not depend on what its last message says."""
+        blank = self._encode([*prompt.messages[:-1], {**prompt.messages[-1], "content": ""}])
         length = 0
-        while length < min(len(earlier), len(ids) - 1) and earlier[length] == ids[length]:
+        while length < min(len(blank), len(ids) - 1) and blank[length] == ids[length]:
             length += 1
         return tuple(ids[:length])
 
@@ -52,11 +52,11 @@ class ChatTokens:
             text += piece
         return Reply(text, end == len(written), tuple(pieces), prompt_tokens, min(end + 1, len(written)))
 
-    def _encode(self, messages: Sequence[Message], is_whole: bool) -> list[int]:
+    def _encode(self, messages: Sequence[Message]) -> list[int]:
         text = self._tokenizer.apply_chat_template(
             defuse(messages, self._markers),
             tokenize=False,
-            add_generation_prompt=is_whole,
+            add_generation_prompt=True,
             enable_thinking=False,
             chat_template=self._template,
         )

@@ -28,10 +28,10 @@ class _Embedded:
         self._runtime: PerProcess[ChatModel] | None = None
 
     def reply(self, prompts: Sequence[Prompt]) -> list[Reply]:
-        from .process import PerProcess
-
         if not prompts:
             return []
+        from .process import PerProcess
+
         self._runtime = self._runtime or PerProcess(partial(_load, self.name))
         runtime = self._runtime.get(self._device)
         try:

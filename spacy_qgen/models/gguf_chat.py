@@ -12,7 +12,7 @@ from ..errors import QGenError, first_line
 from .chat import Prompt, Reply
 from .chat_template import MAX_CONTEXT, defuse, undated
 
-_SLOTS = 4  # replies that are written together
+_SLOTS = 4  # replies that a GPU writes together
 _CACHE_MIB = 512  # for prefixes that no slot holds
 # The usual shapes of control tokens. llama.cpp does not tell which ones a file has.
 _MARKERS = re.compile(
@@ -30,6 +30,8 @@ class GgufChat:
             self._server = _start(path, device)
         except ImportError as error:
             raise QGenError("A GGUF file needs llama.cpp: pip install 'spacy-qgen[gguf]'") from error
+        except QGenError:
+            raise
         except Exception as error:
             raise QGenError(f"Cannot load the model {name!r}: {first_line(error)}") from error
 
@@ -53,13 +55,15 @@ class GgufChat:
         )
         if "choices" not in answer:
             error = answer.get("error", answer)
-            if error.get("type") == "exceed_context_size_error":
+            if "context" in str(error.get("message")).lower():  # it has no room for this prompt
                 return Reply("")
             raise RuntimeError(error.get("message"))
         choice, usage = answer["choices"][0], answer["usage"]
         text = choice["message"]["content"] or ""
         scores = (choice.get("logprobs") or {}).get("content") or ()
         tokens = tuple((score["token"], score["logprob"]) for score in scores if score["token"])
+        spelled = "".join(piece for piece, _ in tokens)
+        text, tokens = (spelled, tokens) if spelled.strip() == text.strip() else (text, ())
         is_cut = choice["finish_reason"] == "length"
         return Reply(text, is_cut, tokens, usage["prompt_tokens"], usage["completion_tokens"])
 
@@ -71,13 +75,22 @@ def _start(path: Path, device: str) -> Any:
     params = xllamacpp.CommonParams()
     params.model.path = str(path)
     params.chat_template = template
-    params.n_ctx, params.n_parallel, params.kv_unified = MAX_CONTEXT, _SLOTS, True
+    gpus = [gpu["name"] for gpu in xllamacpp.get_device_info() if "GPU" in gpu["type"].name]
+    # Each slot reads the prefix for itself, which on a CPU costs more than writing together saves.
+    params.n_parallel = _SLOTS if gpus and device != "cpu" else 1
+    params.n_ctx, params.kv_unified = MAX_CONTEXT, True
     params.cache_ram_mib = _CACHE_MIB
     params.verbosity = -1
+    params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE  # mapped, it would be held twice
     if device == "cpu":
-        params.n_gpu_layers = 0
+        params.n_gpu_layers, params.no_op_offload = 0, True
     elif device != "auto":
         params.main_gpu = int(device.partition(":")[2] or 0)
+        if params.main_gpu >= sum(gpu.startswith("CUDA") for gpu in gpus):
+            raise QGenError(
+                f"The device {device!r} is not available: this xllamacpp wheel sees no such GPU. "
+                "Use the device auto."
+            )
         params.split_mode = xllamacpp.llama_split_mode.LLAMA_SPLIT_MODE_NONE
     # The server always listens, though we call it directly. Nobody else is told the key.
     params.hostnames, params.port = ["127.0.0.1"], 0
