@@ -1,9 +1,14 @@
 """The shape of the package: which way its imports point, and how small its loop is."""
 
 import ast
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
 from importlib.util import resolve_name
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 from support import ROOT
 
 from spacy_qgen.kinds.catalog import KINDS
@@ -99,3 +104,16 @@ def test_the_loop_is_short_and_its_package_names_no_kind():
     trees = (ast.parse(source) for source, module in modules() if module.startswith("spacy_qgen.ask."))
     strings = {node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)}
     assert "duplicate" in strings and not strings & KINDS.keys()
+
+
+def test_all_that_is_imported_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extras = (each for name, own in project["optional-dependencies"].items() if name != "dev" for each in own)
+    declared = {canonicalize_name(Requirement(each).name) for each in (*project["dependencies"], *extras)}
+    tops = {name.partition(".")[0] for each in modules() for name in imported(*each)}
+    providers = packages_distributions()
+    assert not [
+        top
+        for top in tops - {"spacy_qgen", *sys.stdlib_module_names}
+        if not declared & set(map(canonicalize_name, providers.get(top, [top])))
+    ]

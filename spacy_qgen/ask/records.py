@@ -55,6 +55,8 @@ class Task:
     retry: int = 0
     opening: str = ""  # words that the question should start with
     tried: tuple[str, ...] = ()  # the drafts of earlier tries
+    bar: float = 0.0  # a draft that scores less may wait while other targets are tried
+    deferred: tuple["Item", ...] = ()  # drafts that have waited, and need not be written again
 
     @property
     def is_supplied(self) -> bool:
@@ -100,6 +102,10 @@ class Dismissal(Rejection):
     """A rejection that ends its task: another wording would fare no better, and cost as much again."""
 
 
+class Deferral(Dismissal):
+    """No rejection yet: the draft and those behind it go back to the plan."""
+
+
 Verdict = Item | Rejection
 Check = Callable[[Sequence[Item]], Iterable[Verdict]]  # a verdict for each item, in order
 
@@ -116,6 +122,7 @@ class Outcome(NamedTuple):
     task: Task
     missing: int
     tried: tuple[str, ...]  # its drafts, and those of earlier tries
+    deferred: Sequence[Item] = ()
 
 
 class Plan(Protocol):

@@ -2,18 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import dropwhile
 
 from ..question import Evidence, Question, Rejection, Report, question_id
 from ..text.claims import Claim
 from ..text.compare import wording
-from .records import Dismissal, Item, Outcome, Plan, Source, Task, Verdict
+from .records import Deferral, Dismissal, Item, Outcome, Plan, Source, Task, Verdict
 
 
 @dataclass
 class _Progress:
     missing: int
-    tried: list[str] = field(default_factory=list)
+    drafts: Sequence[Item] = ()
+    deferred: Sequence[Item] = ()
     is_dismissed: bool = False
 
 
@@ -22,6 +24,7 @@ class Search:
         self.requested = plan.requested
         self._source = source
         self._plan = plan
+        self._patience = 2 * plan.requested  # how many tasks' drafts may yet be deferred
         self._round: dict[Task, _Progress] = {}
         self._kept: list[Item] = []
         self._rejected = list(plan.refused)
@@ -35,7 +38,10 @@ class Search:
 
     def next_tasks(self) -> list[Task]:
         """Starts a round. There are no tasks when the search is over."""
-        last = [Outcome(task, own.missing, (*task.tried, *own.tried)) for task, own in self._round.items()]
+        last = [
+            Outcome(task, own.missing, (*task.tried, *(draft.text for draft in own.drafts)), own.deferred)
+            for task, own in self._round.items()
+        ]
         self._round = {task: _Progress(task.count) for task in self._plan.next_tasks(last, self._kept)}
         return list(self._round)
 
@@ -48,13 +54,21 @@ class Search:
         same_fact = not item.task.is_supplied and any(map(_claim(item).repeats, self._claims))
         return same_fact or wording(item.text) in self._wordings
 
+    def may_defer(self, item: Item) -> bool:
+        return self._patience > 0 and item.score < item.task.bar
+
     def note(self, task: Task, drafts: Sequence[Item]) -> None:
-        """So that a later try can avoid them."""
-        self._round[task].tried += (draft.text for draft in drafts)
+        """So that a later try can avoid them, or take them up again."""
+        self._round[task].drafts = tuple(drafts)
 
     def reject(self, task: Task, rejection: Rejection) -> None:
-        self._rejected.append(rejection)
-        self._round[task].is_dismissed |= isinstance(rejection, Dismissal)
+        progress = self._round[task]
+        progress.is_dismissed |= isinstance(rejection, Dismissal)
+        if isinstance(rejection, Deferral):
+            progress.deferred = list(dropwhile(lambda draft: draft.text != rejection.draft, progress.drafts))
+            self._patience -= 1
+        else:
+            self._rejected.append(rejection)
 
     def keep(self, item: Item) -> None:
         """Unless an item of the same wave has just taken its place."""
@@ -85,6 +99,12 @@ class Search:
 
 
 Searches = Mapping[Source, Search]
+
+
+def defer_weak(searches: Searches, items: Sequence[Item]) -> Iterator[Verdict]:
+    """A step that lets a weak draft wait, since another target may give a better one."""
+    for item in items:
+        yield Deferral(item.text, "") if searches[item.task.source].may_defer(item) else item
 
 
 def check_repeats(searches: Searches, items: Sequence[Item]) -> Iterator[Verdict]:

@@ -10,6 +10,7 @@ from ..text.locate import find
 from ..text.passages import Span
 
 _MOST_SENTENCES = 3
+_LEAST_GAIN = 2  # of a further sentence: a word of the key, or two of the question
 
 
 def add_evidence(items: Sequence[Item]) -> Iterator[Verdict]:
@@ -33,11 +34,11 @@ def _search(item: Item) -> tuple[Span, ...]:
     found: list[Span] = []
 
     def gain(span: Span) -> float:
-        return 2 * len(key & words[span]) + len(asked & words[span]) + 1.5 * (span in cited)
+        return 2 * len(key & words[span]) + len(asked & words[span]) + 0.9 * (span in cited)
 
     while left := [span for span in words if span not in found]:
         best = max(left, key=gain)
-        if found and (gain(best) < 3 or len(found) == _MOST_SENTENCES):
+        if found and (gain(best) < _LEAST_GAIN or len(found) == _MOST_SENTENCES):
             break
         found.append(best)
         key, asked = key - words[best], asked - words[best]

@@ -57,7 +57,8 @@ def plain_facts_of(tokens: Sequence[Token], passage: Index, language: str) -> It
         if token.kind != "word" or token.text == token.text.lower():
             return False
         opens = place == 0 or tokens[place - 1].key in ".?!:¿¡"
-        return not (opens and (token.key.partition("'")[0] in stops or passage.uses_word(token.key)))
+        first = "".join(token.key.partition("'")[:2])  # the "qu'" of "Qu'est"
+        return not (opens and (first in stops or passage.uses_word(token.key)))
 
     for is_name, group in groupby(range(len(tokens)), is_named):
         places = list(group)

@@ -1,10 +1,10 @@
 """Hiding a document's names in any text that goes to a chat model, wherever they stand in it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 import regex
 
-from ..lang.en.words import FUNCTION_WORDS, is_english, is_proper
+from ..lang.en.words import FUNCTION_WORDS, is_english
 from ..text.cleaning import tidied
 from .placeholders import Mention, Table
 
@@ -16,7 +16,8 @@ class Names:
 
     def __init__(self, text: str, mentions: Sequence[Mention]) -> None:
         found = [(_FRAME.sub("", tidied(text[start:end])), tag) for start, end, tag in mentions]
-        parts = [(part, tag) for name, tag in found for part in _parts(name)]
+        plain = set(regex.findall(r"\b\p{Ll}+\b", text))
+        parts = [(part, tag) for name, tag in found for part in _parts(name, plain)]
         self._exact = {name for name, _ in found}
         self._tags = {name.casefold(): tag for name, tag in reversed([*found, *parts]) if name}
         # A name may go on, as "African" does in "Africans". A number or a short word may not.
@@ -57,9 +58,9 @@ class Mask:
         return self._table.restore(text)
 
 
-def _parts(name: str) -> Iterator[str]:
-    """The words that give a name away: the "Curie" of "Marie Curie", but not the "Act" of "Stamp Act"."""
+def _parts(name: str, plain: Set[str]) -> Iterator[str]:
+    """The words that give a name away: each that the text never has in lower case, or that is no word."""
     for word in regex.findall(r"\p{Lu}[\p{L}\p{M}]{2,}", name):
         key = word.casefold()
-        if key not in FUNCTION_WORDS and (is_proper(key) or not is_english(key)):
+        if key not in FUNCTION_WORDS and (key not in plain or not is_english(key)):
             yield word

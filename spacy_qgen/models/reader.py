@@ -3,21 +3,20 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
-
-import torch
-from spacy.util import minibatch
+from typing import TYPE_CHECKING, Any
 
 from ..errors import first_line
 from ..protocols import Reading
 from .hub import find_checkpoint, load_weights, loading, logger, quiet
 from .process import PerProcess, resolve_device
 
+if TYPE_CHECKING:
+    import torch
+
 # From windows of tokens to the two logits of each token: that the answer starts there, and ends there.
-Engine = Callable[[Sequence[Mapping[str, list[int]]]], list[torch.Tensor]]
-_BATCH = 16
+Engine = Callable[[Sequence[Mapping[str, list[int]]]], list["torch.Tensor"]]
 _WINDOW = 512
-_ANSWER_TOKENS = 60
+ANSWER_TOKENS = 60
 
 
 class ExtractiveReader:
@@ -27,6 +26,10 @@ class ExtractiveReader:
         self._loaded = PerProcess(self._load)
 
     def read(self, pairs: Sequence[tuple[str, str]], device: str) -> list[Reading]:
+        import torch
+
+        from .reader_torch import best_span
+
         if not pairs:
             return []
         tokenizer, engine = self._loaded.get(resolve_device(device))
@@ -35,7 +38,7 @@ class ExtractiveReader:
             [passage for _, passage in pairs],
             truncation="only_second",
             max_length=_WINDOW,
-            stride=_ANSWER_TOKENS,
+            stride=ANSWER_TOKENS,
             return_overflowing_tokens=True,  # a long passage is read in windows, not cut
             return_offsets_mapping=True,
         )
@@ -67,6 +70,7 @@ class ExtractiveReader:
 
     def _load(self, device: str) -> tuple[Any, Engine]:
         from .reader_int8 import Int8Engine, converts
+        from .reader_torch import run_in_pytorch
 
         folder = find_checkpoint(self._source)
         with loading(self.name):
@@ -78,7 +82,7 @@ class ExtractiveReader:
                     logger.warning(
                         f"The reader is slower, since it cannot be converted to int8: {first_line(error)}"
                     )
-            return tokenizer, partial(_run_in_pytorch, tokenizer, _model(folder).to(device).eval())
+            return tokenizer, partial(run_in_pytorch, tokenizer, _model(folder).to(device).eval())
 
 
 def _tokenizer(folder: Path) -> Any:
@@ -91,31 +95,3 @@ def _model(folder: Path) -> Any:
     from transformers import AutoModelForQuestionAnswering
 
     return load_weights(AutoModelForQuestionAnswering, folder, "question answering")
-
-
-@torch.inference_mode()
-def _run_in_pytorch(
-    tokenizer: Any, model: Any, windows: Sequence[Mapping[str, list[int]]]
-) -> list[torch.Tensor]:
-    lengths = [len(window["input_ids"]) for window in windows]
-    found: dict[int, torch.Tensor] = {}
-    size = 4 if model.device.type == "cpu" else _BATCH  # on a CPU, larger batches only add padding
-    for places in minibatch(sorted(range(len(windows)), key=lengths.__getitem__), size):
-        batch = tokenizer.pad([windows[place] for place in places], padding_side="right", return_tensors="pt")
-        output = model(**batch.to(model.device))
-        logits = torch.stack([output.start_logits, output.end_logits], -1).float().cpu()
-        found |= {place: own[: lengths[place]] for place, own in zip(places, logits, strict=True)}
-    return [found[place] for place in range(len(windows))]
-
-
-def best_span(
-    starts: torch.Tensor, ends: torch.Tensor, in_passage: torch.Tensor
-) -> tuple[int, int, float] | None:
-    """The likeliest answer's first and last token and probability, unless "no answer" is likelier."""
-    allowed = in_passage.clone()
-    allowed[0] = True  # SQuAD 2.0 models point at the first token to say that there is no answer
-    starts, ends = (logits.masked_fill(~allowed, -torch.inf).softmax(-1) for logits in (starts, ends))
-    spans = torch.outer(starts * in_passage, ends * in_passage).triu().tril(_ANSWER_TOKENS)
-    first, last = divmod(int(spans.argmax()), len(ends))
-    probability = float(spans[first, last])
-    return (first, last, probability) if probability > float(starts[0] * ends[0]) else None

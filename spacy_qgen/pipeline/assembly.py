@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 
 from ..ask.loop import ask
 from ..ask.records import Check, Plan, Source
-from ..ask.search import Search, Searches, check_repeats
+from ..ask.search import Search, Searches, check_repeats, defer_weak
 from ..ask.settings import Settings
 from ..checks.evidence import add_evidence
 from ..checks.faithful import KeepUnfaithful, check_faithful
@@ -51,6 +51,7 @@ def steps_for(searches: Searches, settings: Settings) -> list[Check]:
     steps: list[Check | None] = [
         partial(check_faithful, settings),
         partial(check_wording, settings),
+        partial(defer_weak, searches),
         partial(check_repeats, searches),
         add_evidence,
         partial(check_reading, settings) if settings.generator else check_key,

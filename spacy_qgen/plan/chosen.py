@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from spacy.tokens import Doc
@@ -17,6 +18,8 @@ from .spread import TargetQueue
 from .tasks import first_try, language_note, takes_passages, takes_sentences
 
 _MIN_CONTEXT_WORDS = 2
+_GOOD_PROMISE = 0.73
+_MAX_SETBACK = 0.25  # of a target's score, when its drafts are weak
 _SENTENCE_WORDS = range(8, 60)
 
 
@@ -32,23 +35,23 @@ class ChosenTargets:
         self._kinds = kinds
         self._settings = settings
         self._budget = 4 * n + 8  # targets, so that cost follows n and not the document's length
+        self._deferred: dict[Target, Task] = {}
         targets = {kind.name: self._targets(kind) for kind in kinds}
         self._queue = TargetQueue(targets, source.outline, n, settings.seed)
 
     def next_tasks(self, last: Sequence[Outcome], kept: Sequence[Item]) -> list[Task]:
         self._queue.failed([each.task.target for each in last if each.missing])
+        for outcome in (each for each in last if each.deferred):
+            self._defer(outcome.task, outcome.deferred)
         counts, kinds = Counter(item.task.kind for item in kept), list(self._kinds)
         tasks: list[Task] = []
-        while self._budget and kinds and len(kept) + len(tasks) < self.requested:
+        while (self._budget or self._deferred) and kinds and len(kept) + len(tasks) < self.requested:
             kind = min(kinds, key=counts.__getitem__)
-            suits = partial(kind.suits, self._source) if kind.suits else None
-            if (target := self._queue.take(kind.name, suits, kind.is_quoted)) is None:
+            if (target := self._queue.take(kind.name, partial(self._suits, kind), kind.is_quoted)) is None:
                 kinds.remove(kind)
-                continue
-            self._budget -= 1
-            for task in self._tasks(kind, target):
+            elif task := self._deferred.pop(target, None) or self._new_task(kind, target):
                 tasks.append(task)
-                counts[kind] += 1
+                counts[task.kind] += 1
         return tasks
 
     def explain(self, has_kept: bool, has_rejected: bool) -> list[str]:
@@ -62,8 +65,21 @@ class ChosenTargets:
             return [Target(*span, min((span[1] - span[0]) / 400, 1.0)) for span in outline.passages()]
         return list(_sentences(outline)) if takes_sentences(kind, self._settings) else self._source.spans()
 
-    def _tasks(self, kind: Kind, target: Target) -> Iterator[Task]:
+    def _suits(self, kind: Kind, target: Target) -> bool:
+        if target in self._deferred:
+            return True
+        return self._budget > 0 and (kind.suits is None or kind.suits(self._source, target))
+
+    def _defer(self, task: Task, drafts: Sequence[Item]) -> None:
+        """The target waits for its turn again, with a lower score."""
+        setback = min(1.5 * (task.bar - drafts[0].score), _MAX_SETBACK)
+        target = replace(task.target, score=task.target.score - setback)
+        self._deferred[target] = replace(task, target=target, bar=0.0, deferred=tuple(drafts))
+        self._queue.put_back(task.kind.name, target)
+
+    def _new_task(self, kind: Kind, target: Target) -> Task | None:
         """None, if the target's passage cannot be asked about."""
+        self._budget -= 1
         outline, settings = self._source.outline, self._settings
         has_answer = not (takes_passages(kind, settings) or takes_sentences(kind, settings))
         answer = outline.text[target.start : target.end] if has_answer else ""
@@ -71,7 +87,9 @@ class ChosenTargets:
         if note := language_note(passage, settings):
             self.notes[note] = None
         elif len(passage.split()) - len(answer.split()) >= _MIN_CONTEXT_WORDS:
-            yield first_try(self._source, kind, target, settings, answer or None)
+            task = first_try(self._source, kind, target, settings, answer or None)
+            return replace(task, bar=_GOOD_PROMISE) if settings.reads(kind) else task
+        return None
 
 
 def nothing_left(has_kept: bool, has_notes: bool) -> list[str]:

@@ -28,13 +28,14 @@ class TargetQueue:
         self._failures: Counter[int] = Counter()
         self._numbers = 0
         self._answers: set[frozenset[str]] = set()  # of all that were taken, whatever came of them
+        self._second_chances: set[Target] = set()
         rng = random.Random(seed)
         self._heaps = {
             kind: sorted((-target.score, rng.random(), target) for target in own)
             for kind, own in targets.items()
         }
 
-    def take(self, kind: str, suits: Callable[[Target], bool] | None, shows_sentence: bool) -> Target | None:
+    def take(self, kind: str, suits: Callable[[Target], bool], shows_sentence: bool) -> Target | None:
         """The best target now. It counts as asked until it is given back with `failed`."""
         heap, waiting, found = self._heaps[kind], [], None
         while heap and found is None:
@@ -46,7 +47,7 @@ class TargetQueue:
                 waiting.append(entry)  # the sentence is free again if its question fails
             elif (now := -self._worth(target)) > rank:
                 heapq.heappush(heap, (now, tie, target))
-            elif suits is None or suits(target):
+            elif suits(target):
                 found = target
                 self._count(target, shows_sentence)
         for entry in waiting:
@@ -64,6 +65,12 @@ class TargetQueue:
         for heap in self._heaps.values() if targets else ():
             heap[:] = [(-target.score, tie, target) for _, tie, target in heap]
             heapq.heapify(heap)
+
+    def put_back(self, kind: str, target: Target) -> None:
+        """Let a target that has just `failed` be taken once more, by its new score."""
+        self._second_chances.add(target)
+        self._failures[self._sentence(target)] -= 1
+        heapq.heappush(self._heaps[kind], (-target.score, -len(self._second_chances), target))
 
     def _count(self, target: Target, shows_sentence: bool) -> None:
         if not self._is_sentence(target):
@@ -85,7 +92,7 @@ class TargetQueue:
         neighbours = self._in_sentence[self._sentence(target)]
         if any(start < target.end and target.start < end for start, end in neighbours):
             return True
-        if self._is_sentence(target):
+        if self._is_sentence(target) or target in self._second_chances:
             return False
         words = self._words(target)  # "Fresnel" after "Augustin Fresnel" is the same answer again
         return any(words <= each or each <= words for each in self._answers)

@@ -36,7 +36,7 @@ def first_try(
 
 
 def next_try(outcome: Outcome, settings: Settings) -> Task | None:
-    task, missing, tried = outcome
+    task, missing, tried, _ = outcome
     ways, retry = _ways(task.source, task.kind, task.target, settings), task.retry + 1
     if retry == len(ways):
         return None

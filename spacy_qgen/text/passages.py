@@ -4,13 +4,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 import regex
 from spacy.tokens import Doc
 
 from ..lang.en.words import stem
 from ..question import Entity
+from .blocks import MARKER, find_blocks
 from .cleaning import tidy
 from .compare import content_words
 from .edits import Edit, Edited
@@ -110,8 +111,12 @@ class Outline:
 
     @cached_property
     def _headings(self) -> list[Span]:
-        runs = (list(run) for _, run in groupby(self.sentences, lambda each: (each.kind, each.section)))
-        return [(run[0].start, run[-1].end) for run in runs if run[0].kind == "heading"]
+        blocks = [(start, end) for start, end, kind in find_blocks(self.text) if kind == "heading"]
+        markers = (MARKER.match(self.text, *block) for block in blocks)
+        return [
+            (marker.end() if marker else start, end)
+            for marker, (start, end) in zip(markers, blocks, strict=True)
+        ]
 
     @cached_property
     def _stems(self) -> set[str]:

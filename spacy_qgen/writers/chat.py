@@ -53,7 +53,7 @@ class ChatWriter:
 
 def _sentences(task: Task) -> list[Span]:
     spans = task.source.outline.spans(task.passage.start, task.passage.end)
-    return [span for span in spans if span not in task.headings] or spans
+    return [span for span in spans if not any(a <= span[0] < b for a, b in task.headings)] or spans
 
 
 def _notes(task: Task, mask: Mask) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The writer that the loop gets: the user's, and the cloze writer for the kinds that quote the text."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..ask.records import Task, Verdict, Writer
 from ..errors import QGenError
@@ -12,9 +13,11 @@ class MixedWriter:
         self._writer = writer
 
     def write(self, tasks: Sequence[Task]) -> list[Sequence[Verdict]]:
-        written: dict[Task, Sequence[Verdict]] = {}
+        written: dict[Task, Sequence[Verdict]] = {
+            task: [replace(draft, task=task) for draft in task.deferred] for task in tasks if task.deferred
+        }
         for writer, is_quoted in ((self._writer, False), (ClozeWriter(), True)):
-            if own := [task for task in tasks if task.kind.is_quoted == is_quoted]:
+            if own := [task for task in tasks if task.kind.is_quoted == is_quoted and not task.deferred]:
                 if len(drafts := writer.write(own)) != len(own):
                     raise QGenError(f"A writer must return a list for each of its {len(own)} tasks.")
                 written.update(zip(own, drafts, strict=True))

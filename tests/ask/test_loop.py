@@ -19,7 +19,7 @@ from support import (
     texts,
 )
 
-from spacy_qgen import Target
+from spacy_qgen import Draft, Target
 
 THINGS = ["mill", "barn", "forge", "quay", "tower", "chapel", "well", "school", "bridge", "inn"]
 VERBS = ["opened", "burned", "flooded", "closed", "collapsed", "moved"]
@@ -138,6 +138,22 @@ def test_a_chosen_target_needs_a_confident_reader():
     )
     assert "ambiguous" in reasons(nlp(TEXT))
     assert texts(ask(nlp, TEXT, ["1931"])) == ["When was that?"]
+
+
+def test_weak_drafts_wait_for_other_targets_and_are_not_written_twice():
+    weak, good = "Who did some work?", "When did the old ferry sink?"
+    config = {
+        "verify": True,
+        "reader": reader({weak: "Mara Quill", good: "1931"}),
+        "target_ranker": ranked({"Mara Quill": 0.7, "1931": 0.65}),
+    }
+    drafts = {"Mara Quill": ["Who is Zorn?", weak], "1931": [good]}  # a second draft is less likely
+    nlp = pipeline(drafts, n=1, **config)
+    assert texts(nlp(TEXT)) == nlp.get_pipe("qgen").settings.reader.asked == [good]
+    nlp = pipeline(drafts, n=2, **config)
+    worse, better = nlp(TEXT)._.questions
+    assert (worse.text, better.text) == (weak, good) and worse.score < better.score
+    assert sum(map(len, generator_of(nlp).calls)) == 2
 
 
 def test_a_draft_that_needs_the_text_is_only_a_supplied_answer_s_last_resort():
@@ -296,3 +312,43 @@ def test_an_untuned_generator_reads_less_of_the_passage_than_the_reader():
     (request,) = generator_of(nlp).calls[0]
     assert request.answer_text == "Mara Quill" and 350 < len(request.passage) <= 450
     assert (question.context_start, question.context_end) == (0, len(text))
+
+
+def test_the_score_follows_the_reader():
+    def score(found, confidence):
+        own = reader({"What draws water?": found}, score=confidence)
+        doc = ask(pipeline({"*": ["What draws water?"]}, verify=True, reader=own), TEXT, ["Three valleys"])
+        return doc._.questions[0].score
+
+    assert score("Three valleys", 0.9) > score("Three valleys", 0.4) > score("valleys", 0.9)
+
+
+def test_one_of_two_is_not_the_reader_s_answer():
+    nlp = pipeline({"*": ["Who played today?"]}, verify=True, reader=reader({"Who played today?": "Denver"}))
+    assert reasons(ask(nlp, "Denver and Carolina played.", ["Denver and Carolina"])) == ["other_answer"]
+
+
+def test_a_target_without_distractors_spends_no_second_draft():
+    nlp = pipeline({"*": ["Who built the dam?", "Who raised the dam?"]}, kind="choice")
+    assert reasons(ask(nlp, TEXT, ["Mara Quill"])) == ["no_distractors"]
+
+
+def test_a_draft_without_a_log_probability_does_not_score_as_certain(monkeypatch):
+    def score(*given):
+        nlp = pipeline()
+        draft = Draft("When did the old ferry sink?", *given)
+        monkeypatch.setattr(generator_of(nlp), "generate", lambda requests, device: [[draft]])
+        return ask(nlp, TEXT, ["1931"])._.questions[0].score
+
+    assert score(-2.0) < score() < score(-0.3)
+
+
+def test_the_answer_s_sentence_is_whole_though_it_has_abbreviations():
+    sentence = "The dam in Fig. 3 was designed in 1931 by Dr. Quill of St. Louis for approx. five towns."
+    seen = []
+    spacy.registry.misc.register(
+        "test.Seen.v1", func=lambda: lambda drafts, request: seen.append(request.sentence) or [0]
+    )
+    nlp = pipeline({"*": ["Who designed the dam?"]}, draft_ranker={"@misc": "test.Seen.v1"})
+    doc = ask(nlp, f"It rained. {sentence} It held.", ["Quill"])
+    assert seen == [span.text for span in doc._.questions[0].evidence_spans(doc)] == [sentence]

@@ -5,7 +5,7 @@ from spacy_qgen.checks.wording import flaw_of
 from spacy_qgen.lang.detect import other_language
 from spacy_qgen.lang.en.amounts import find_amounts
 from spacy_qgen.lang.en.questions import finish
-from spacy_qgen.models.reader import best_span
+from spacy_qgen.models.reader_torch import best_span
 from spacy_qgen.text.compare import answer_match
 
 

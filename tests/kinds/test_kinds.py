@@ -115,6 +115,12 @@ def test_the_judge_sees_what_else_the_passage_says_of_a_distractor():
     assert sorted(doc._.questions[0].choices) == ["iron", "salt", "sugar", "wax"]
 
 
+@pytest.mark.parametrize("verdict", ["No.", "no", "No, it does not."])
+def test_the_judge_may_word_its_denial(verdict):
+    doc = choices(["skull", "heart", "liver"], verdicts={"Premise": [verdict]})
+    assert sorted(doc._.questions[0].choices) == ["heart", "liver", "skull", "spine"]
+
+
 def test_a_swapped_term_gets_its_article():
     model = instructed({}, {"Hypothesis": ["No"], "Fill in": ["axe"]})
     docs = (
