@@ -1,34 +1,42 @@
 """The loop: plan, write, check and keep, in rounds that are batched across documents."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from spacy.util import minibatch
-
-from .records import Check, Item, Task, Verdict, Writer
+from .records import Check, Item, Steps, Task, Verdict, Writer
+from .rounds import start_round
 from .search import Searches
 
-_DOCUMENT_BATCH = 32  # of a batch's tasks, one document's
 
-
-def ask(
-    searches: Searches, writer: Writer, steps: Sequence[Check], size: int, report: Callable[[], None]
-) -> None:
+def ask(searches: Searches, writer: Writer, steps: Steps, size: int, report: Callable[[], None]) -> None:
     """Run the searches until each has its questions or nothing left to try, `size` tasks at a time."""
-    while batches := _next_batches(searches, size):
+    while batches := start_round(searches, size):
         for tasks in batches:
             queues = {}
             for task, drafts in zip(tasks, writer.write(tasks), strict=True):
                 queues[task] = deque(_passed(searches, [task] * len(drafts), drafts))
                 searches[task.source].note(task, queues[task])
-            # Checks are dear, so a task's next draft meets them only while the task is still open.
-            while waiting := [task for task in tasks if queues[task] and searches[task.source].wants(task)]:
-                wave = [queues[task].popleft() for task in waiting]
-                for step in steps:
-                    wave = _passed(searches, [item.task for item in wave], step(wave) if wave else ())
-                for item in wave:
+            while wave := _draw_wave(searches, queues, steps.cheap):
+                for item in _checked(searches, wave, steps.dear):
                     searches[item.task.source].keep(item)
                 report()
+
+
+def _draw_wave(searches: Searches, queues: Mapping[Task, deque[Item]], cheap: Sequence[Check]) -> list[Item]:
+    """Each open task's next draft that passes the cheap steps. Those behind it may never be needed."""
+    wave = []
+    for task, queue in queues.items():
+        passed: list[Item] = []
+        while queue and not passed and searches[task.source].wants(task):
+            passed = _checked(searches, [queue.popleft()], cheap)
+        wave += passed
+    return wave
+
+
+def _checked(searches: Searches, items: list[Item], steps: Sequence[Check]) -> list[Item]:
+    for step in steps:
+        items = items and _passed(searches, [item.task for item in items], step(items))
+    return items
 
 
 def _passed(searches: Searches, tasks: Sequence[Task], verdicts: Iterable[Verdict]) -> list[Item]:
@@ -40,14 +48,3 @@ def _passed(searches: Searches, tasks: Sequence[Task], verdicts: Iterable[Verdic
         else:
             searches[task.source].reject(task, verdict)
     return items
-
-
-def _next_batches(searches: Searches, size: int) -> list[list[Task]]:
-    """A document's tasks are cut in the same places in any batch, so that its questions are the same."""
-    batches: list[list[Task]] = []
-    for source, search in searches.items():
-        for tasks in minibatch(search.next_tasks(), min(size, _DOCUMENT_BATCH)):
-            if not batches or batches[-1][-1].source is source or len(batches[-1]) + len(tasks) > size:
-                batches.append([])
-            batches[-1] += tasks
-    return batches

@@ -110,6 +110,13 @@ Verdict = Item | Rejection
 Check = Callable[[Sequence[Item]], Iterable[Verdict]]  # a verdict for each item, in order
 
 
+class Steps(NamedTuple):
+    """The checks in their order: those that take one draft at a time, and then those that take a batch."""
+
+    cheap: Sequence[Check]
+    dear: Sequence[Check]
+
+
 @runtime_checkable
 class Writer(Protocol):
     def write(self, tasks: Sequence[Task]) -> Sequence[Sequence[Verdict]]:

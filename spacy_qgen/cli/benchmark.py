@@ -3,6 +3,7 @@
 import json
 import platform
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -33,15 +34,22 @@ def benchmark(
         int, Option(min=0, max=2, help="1 leaves out the baseline with our context, and 0 leaves out both.")
     ] = 2,
     output: Annotated[Path | None, Option("-o", "--output", help="A JSON file for the figures.")] = None,
+    writer: Annotated[str, Option(help="seq2seq or chat.")] = "seq2seq",
+    gguf: Annotated[str | None, Option(help="The chat model as a GGUF file, to time llama.cpp too.")] = None,
+    precision: Annotated[
+        str | None, Option(help="Of the chat baseline: float32 or bfloat16 (default: the faster one here).")
+    ] = None,
 ) -> None:
     """Time the whole job beside the same models in plain transformers."""
     from ..corpus.order import Order
     from ..exporting.output import open_output
+    from ..models.chat_download import CHAT_MODEL
     from ..models.hub import GENERATOR
     from ..models.process import cpu_threads, resolve_device
     from ..pipeline.load import build_recognizer, with_preset
     from ..reading.sources import find_files
     from ..research.benchmark.cases import read_cases
+    from ..research.benchmark.chat_trial import PRECISIONS, chat_systems, run_chat_trial
     from ..research.benchmark.figures import figures_of, table_of
     from ..research.benchmark.trial import BASELINE, OUR_CONTEXT, OURS, run_trial
     from ..research.training.datasets import DATASETS
@@ -49,16 +57,32 @@ def benchmark(
     if dataset not in (None, *DATASETS):
         raise QGenError(f"Unknown data set {dataset!r}: choose from {', '.join(DATASETS)}.")
     find_files(paths, output)
-    settings = {"model": GENERATOR, **with_preset(preset, {"model": model} if model else {})}
+    if writer not in ("seq2seq", "chat"):
+        raise QGenError(f"Unknown writer {writer!r}: choose from seq2seq, chat.")
+    if writer != "chat" and (gguf or precision):
+        raise QGenError("--gguf and --precision go with --writer chat.")
+    if precision not in (None, *PRECISIONS):
+        raise QGenError(f"Unknown precision {precision!r}: choose from {', '.join(PRECISIONS)}.")
+    if gguf and not Path(gguf).is_file():
+        raise QGenError(f"{gguf}: no such file.")
+    if writer == "chat":
+        settings = with_preset(preset, {"writer": writer, "model": model or CHAT_MODEL})
+        systems, run = (
+            chat_systems(bool(baselines), gguf),
+            partial(run_chat_trial, gguf=gguf, precision=precision),
+        )
+    else:
+        settings = {"model": GENERATOR, **with_preset(preset, {"model": model} if model else {})}
+        systems, run = [OURS, BASELINE, OUR_CONTEXT][: 1 + baselines], partial(run_trial)
     settings |= {"n": n or 3, "verify": verify, "device": resolve_device(device)}
     order = Order(settings, entities=entities, is_for_people=True)
     recognizer = build_recognizer(entities, "cpu")
     cases = read_cases(paths, dataset, sample, seed, has_answers=n is None)
     with open_output(output) if output else nullcontext() as out:
         trials = []
-        for system in (OURS, BASELINE, OUR_CONTEXT)[: 1 + baselines]:
+        for system in systems:
             say(f"Timing {system}")
-            trials.append(run_trial(system, order, [case.document for case in cases]))
+            trials.append(run(system, order, [case.document for case in cases]))
         figures = figures_of(trials, cases, recognizer)
         setup = {
             **settings,

@@ -7,12 +7,13 @@ from itertools import cycle, islice
 from spacy.tokens import Doc
 
 from ..ask.loop import ask
-from ..ask.records import Check, Plan, Source
+from ..ask.records import Check, Plan, Source, Steps
 from ..ask.search import Search, Searches, check_repeats, defer_weak
 from ..ask.settings import Settings
 from ..checks.evidence import add_evidence
 from ..checks.faithful import KeepUnfaithful, check_faithful
 from ..checks.key import check_key
+from ..checks.own import run_own_check
 from ..checks.reading import check_reading
 from ..checks.score import check_score
 from ..checks.wording import check_wording
@@ -46,22 +47,23 @@ def plan_for(source: Source, answers: Sequence[Answer], settings: Settings) -> P
     return ChosenPassages(source, others, settings, first) if others else first
 
 
-def steps_for(searches: Searches, settings: Settings) -> list[Check]:
-    """The cheapest first."""
-    steps: list[Check | None] = [
+def steps_for(searches: Searches, settings: Settings) -> Steps:
+    cheap: list[Check] = [
         partial(check_faithful, settings),
         partial(check_wording, settings),
         partial(defer_weak, searches),
         partial(check_repeats, searches),
         add_evidence,
-        partial(check_reading, settings) if settings.generator else check_key,
-        settings.critic,
+        *([] if settings.generator else [check_key]),
+    ]
+    dear: list[Check] = [
+        settings.critic or partial(check_reading, settings),
         partial(check_score, settings.min_score),
         partial(complete_kinds, settings),
-        *settings.checks,
+        *(partial(run_own_check, check) for check in settings.checks),
         partial(check_score, settings.min_score),  # the steps since may have lowered a score
     ]
-    return [step for step in steps if step]
+    return Steps(cheap, dear)
 
 
 def run(searches: Searches, settings: Settings, on_questions: Callable[[int], object] | None) -> None:

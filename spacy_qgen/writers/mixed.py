@@ -18,7 +18,10 @@ class MixedWriter:
         }
         for writer, is_quoted in ((self._writer, False), (ClozeWriter(), True)):
             if own := [task for task in tasks if task.kind.is_quoted == is_quoted and not task.deferred]:
-                if len(drafts := writer.write(own)) != len(own):
-                    raise QGenError(f"A writer must return a list for each of its {len(own)} tasks.")
+                drafts = [list(each) for each in writer.write(own)]
+                if len(drafts) != len(own) or not all(
+                    isinstance(d, Verdict) for each in drafts for d in each
+                ):
+                    raise QGenError("A writer must return a list of Items for each task that it is given.")
                 written.update(zip(own, drafts, strict=True))
         return [written[task] for task in tasks]

@@ -47,7 +47,7 @@ def test_speed_counts_only_kept_questions_and_quality_stands_beside_it(squad):
 @pytest.mark.models
 def test_the_command_runs_the_baseline_beside_the_product(squad, tmp_path, monkeypatch):
     monkeypatch.setattr(
-        "spacy_qgen.research.benchmark.trial._apart", lambda function, *given: function(*given)
+        "spacy_qgen.research.benchmark.trial.apart", lambda function, *given: function(*given)
     )
     out = tmp_path / "figures.json"
     result = qgen("benchmark", squad, "--dataset", "squad", "--preset", "fast", "--baselines", 1, "-o", out)
@@ -56,12 +56,29 @@ def test_the_command_runs_the_baseline_beside_the_product(squad, tmp_path, monke
     assert theirs["prompts"] == 2 and all(each["kept"] and each["rouge_l"] > 30 for each in (ours, theirs))
 
 
+@pytest.mark.models
+def test_the_chat_writer_is_timed_on_the_same_prompts_in_plain_transformers(squad, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "spacy_qgen.research.benchmark.chat_trial.apart", lambda function, *given: function(*given)
+    )
+    out, model = tmp_path / "figures.json", "HuggingFaceTB/SmolLM2-135M-Instruct"
+    options = ("--writer", "chat", "--model", model, "--precision", "float32", "--no-verify", "-o", out)
+    assert qgen("benchmark", squad, "--dataset", "squad", *options).exit_code == 0
+    ours, theirs = json.loads(out.read_bytes())["systems"]
+    assert (ours["system"], theirs["system"]) == ("spacy-qgen", "transformers, float32")
+    assert ours["prompts"] >= 2 and theirs["prompts"] >= 2 and theirs["generation_speed_up"] > 0
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
         (["--preset", "turbo"], "Unknown preset"),
         (["--preset", "fast", "--model", "x"], "only one of the two"),
         (["--dataset", "x"], "Unknown data set"),
+        (["--writer", "poet"], "Unknown writer"),
+        (["--gguf", "a.gguf"], "go with --writer chat"),
+        (["--writer", "chat", "--gguf", "a.gguf"], "no such file"),
+        (["--writer", "chat", "--precision", "int3"], "Unknown precision"),
     ],
 )
 def test_wrong_options(squad, options, cause):

@@ -87,6 +87,7 @@ def _unfaithful(trial: Trial, cases: Sequence[Case], recognizer: Language) -> It
         text = CleanText(case.document).text
         for each in questions:
             names = [entity.text for entity in recognizer(each.text).ents]
-            yield (
-                count_entities(text[each.context_start : each.context_end], each.text, names, ())["wrong"] > 0
-            )
+            # The chat writer sees a passage's headings too, which its entities may point into.
+            spans = [(each.context_start, each.context_end), *((own.start, own.end) for own in each.entities)]
+            seen = "\n".join(text[start:end] for start, end in spans)
+            yield count_entities(seen, each.text, names, ())["wrong"] > 0

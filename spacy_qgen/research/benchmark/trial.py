@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,7 +15,6 @@ from ...corpus.order import Order
 from ...corpus.worker import BATCH_SIZE, PLAIN_DOCUMENT, Worker, batches
 from ...errors import QGenError
 from ...pipeline.component import component_of
-from ...protocols import Request
 from ...question import Question
 from ...reading.document import Document
 
@@ -39,11 +39,11 @@ class Trial:
 
 def run_trial(system: str, order: Order, documents: Sequence[Document]) -> Trial:
     # Whatever is downloaded or converted once happens here, off the clock.
-    batch_size = _apart(_prepare, system, order, documents)
-    return _apart(_measure, Trial(system, batch_size), order, documents, time.time())
+    batch_size = apart(_prepare, system, order, documents)
+    return apart(_measure, Trial(system, batch_size), order, documents, time.time())
 
 
-def _apart(function: Callable[..., T], *arguments: object) -> T:
+def apart(function: Callable[..., T], *arguments: object) -> T:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         try:
             return pool.submit(function, *arguments).result()
@@ -73,26 +73,33 @@ def _measure(trial: Trial, order: Order, documents: Sequence[Document], launched
     else:
         worker = Worker(order)
         generator = component_of(worker.nlp).settings.generator
-
-        def ask(some: Sequence[Document]) -> Sequence[Sequence[Question]]:
-            return [
-                result.questions for batch in batches(some, BATCH_SIZE) for result in worker(batch).results
-            ]
-
+        ask = partial(questions_of, worker)
     ask([PLAIN_DOCUMENT])
     trial.start_up = time.time() - launched
-    generate = generator.generate
+    generator.generate = timed(generator.generate, trial)
+    return finished(trial, lambda: ask(documents))
 
-    def timed(requests: Sequence[Request], device: str) -> Any:
+
+def timed(model: Callable[..., T], trial: Trial) -> Callable[..., T]:
+    """Adds each call's prompts and seconds to the trial's."""
+
+    def call(prompts: Sequence[object], *rest: object) -> T:
         started = time.perf_counter()
-        drafts = generate(requests, device)
+        replies = model(prompts, *rest)
         trial.generation_seconds += time.perf_counter() - started
-        trial.prompts += len(requests)
-        return drafts
+        trial.prompts += len(prompts)
+        return replies
 
-    generator.generate = timed
+    return call
+
+
+def questions_of(worker: Worker, documents: Sequence[Document]) -> list[Sequence[Question]]:
+    return [result.questions for batch in batches(documents, BATCH_SIZE) for result in worker(batch).results]
+
+
+def finished(trial: Trial, job: Callable[[], Sequence[Sequence[Question]]]) -> Trial:
     started = time.perf_counter()
-    trial.questions = ask(documents)
+    trial.questions = job()
     trial.seconds = time.perf_counter() - started
     trial.peak_bytes = _peak_bytes()
     return trial
