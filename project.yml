@@ -1,7 +1,7 @@
 title: "spacy-qgen: factually consistent and commonsense question generators"
 description: >-
   Trains and evaluates the generators of "Open-World Factually Consistent Question Generation".
-  docs/training.md is the manual, and docs/commonsense.md that of the commonsense model.
+  docs/research/training.md is the manual, and docs/research/commonsense.md that of the commonsense model.
 
 vars:
   config: "configs/cpu.cfg"

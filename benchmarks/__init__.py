@@ -1,1 +1,1 @@
-"""The commands behind the figures in docs/measurements.md."""
+"""The commands behind the figures in docs/benchmarks.md."""

@@ -1,4 +1,4 @@
-"""The settings of the commonsense model. docs/commonsense.md explains each."""
+"""The settings of the commonsense model. docs/research/commonsense.md explains each."""
 
 from dataclasses import dataclass
 
