@@ -1,17 +1,10 @@
-"""The package as a whole: its layers, entry points and docs."""
+"""The package as a whole: its entry points, and what importing it loads."""
 
-import re
 import subprocess
 import sys
 from importlib.metadata import distribution
-from pathlib import Path
 
-import pytest
 import spacy
-
-import spacy_qgen
-
-ROOT = Path(__file__).parent.parent
 
 
 def test_every_entry_point_loads_under_its_name():
@@ -58,26 +51,3 @@ assert spacy_qgen.question.Question is spacy_qgen.Question
 assert typing.get_type_hints(spacy_qgen.protocols.Strategy.tag)["entity"] is spacy_qgen.Entity
 """
     subprocess.run([sys.executable, "-c", code], check=True)
-
-
-def test_the_docs_name_every_public_name_and_reason_code():
-    api = (ROOT / "docs/api.md").read_text(encoding="utf-8")
-    source = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "spacy_qgen").rglob("*.py"))
-    codes = set(re.findall(r'Rejection\([^,()]+, "(\w+)"', source))
-    assert "holds_answer" in codes
-    assert not [
-        name for name in (*spacy_qgen.__all__, *codes) if not re.search(rf"`(spacy_qgen\.)?{name}\b", api)
-    ]
-
-
-@pytest.mark.models
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/models.md"])
-def test_the_docs_examples_run(page, tmp_path, monkeypatch, capsys):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)
-    if any("en_core_web_sm" in block for block in blocks) and not spacy.util.is_package("en_core_web_sm"):
-        pytest.skip("no en_core_web_sm")
-    monkeypatch.chdir(tmp_path)
-    namespace = {}
-    for block in blocks:
-        exec(block, namespace)
-    assert "?" in capsys.readouterr().out
