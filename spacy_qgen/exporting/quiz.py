@@ -14,6 +14,7 @@ from .listing import printable
 
 Form = Literal["choice", "true_false", "typed", "essay"]
 _NAME_WORDS = 8
+_QUOTED_WORDS, _REWORDED_WORDS = 8, 3  # the longest answers that pupils are asked to type
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,19 @@ class Item:
 
     @property
     def form(self) -> Form:
-        """An inferred answer has too many wordings for a machine to mark."""
         if self.question.kind == "true_false":
             return "true_false"
         if self.question.choices:
             return "choice"
-        return "typed" if self.answer and self.question.kind != "deep" else "essay"
+        return "typed" if self.answer and not self._has_many_wordings else "essay"
+
+    @property
+    def _has_many_wordings(self) -> bool:
+        """Too many for a machine to mark: an inferred answer, or a long one that a writer came up with."""
+        question = self.question
+        is_written = question.kind == "short" and question.answer_index is None and bool(question.evidence)
+        most = _REWORDED_WORDS if question.answer_start is None else _QUOTED_WORDS
+        return question.kind == "deep" or (is_written and len(self.answer.split()) > most)
 
     @property
     def options(self) -> list[tuple[str, bool]]:
