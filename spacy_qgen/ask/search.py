@@ -30,6 +30,7 @@ class Search:
         self._rejected = list(plan.refused)
         self._wordings: set[tuple[str, ...]] = set()
         self._claims: list[Claim] = []
+        self._quoted: set[tuple[int, int]] = set()  # sentences that are stems, and so would give a key away
         self._answers: Counter[str | None] = Counter()
 
     @property
@@ -51,8 +52,8 @@ class Search:
     def repeats(self, item: Item) -> bool:
         """Whether the document already has this question."""
         # The user who supplies three answers from one sentence wants three questions on one fact.
-        same_fact = not item.task.is_supplied and any(map(_claim(item).repeats, self._claims))
-        return same_fact or wording(item.text) in self._wordings
+        same_fact = any(map(_claim(item).repeats, self._claims)) or self._quoted & set(item.evidence)
+        return bool(same_fact and not item.task.is_supplied) or wording(item.text) in self._wordings
 
     def may_defer(self, item: Item) -> bool:
         return self._patience > 0 and item.score < item.task.bar
@@ -80,6 +81,7 @@ class Search:
         self._kept.append(item)
         self._wordings.add(wording(item.text))
         self._claims.append(_claim(item))
+        self._quoted.update(item.evidence if item.task.kind.is_quoted else ())
         self._answers[item.answer] += 1
 
     def result(self) -> tuple[list[Question], Report]:

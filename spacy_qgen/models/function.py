@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from ..errors import QGenError, first_line
 from .chat import Message, Prompt, Reply
 
+UNNAMED = "spacy-qgen.function."  # starts the registry name that a function has in one process only
+
 
 class FunctionModel:
     def __init__(self, function: Callable[[list[Message]], str]) -> None:

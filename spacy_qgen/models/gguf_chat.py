@@ -29,7 +29,7 @@ class GgufChat:
         try:
             self._server = _start(path, device)
         except ImportError as error:
-            raise QGenError("A GGUF file needs llama.cpp: pip install 'spacy-qgen[gguf]'") from error
+            raise QGenError("A GGUF file needs llama.cpp: install the extra gguf, or xllamacpp") from error
         except QGenError:
             raise
         except Exception as error:

@@ -52,15 +52,15 @@ def steps_for(searches: Searches, settings: Settings) -> Steps:
         partial(check_faithful, settings),
         partial(check_wording, settings),
         partial(defer_weak, searches),
-        partial(check_repeats, searches),
         add_evidence,
+        partial(check_repeats, searches),
         *([] if settings.generator else [check_key]),
     ]
     dear: list[Check] = [
         settings.critic or partial(check_reading, settings),
         partial(check_score, settings.min_score),
         partial(complete_kinds, settings),
-        *(partial(run_own_check, check) for check in settings.checks),
+        *(partial(run_own_check, check, settings) for check in settings.checks),
         partial(check_score, settings.min_score),  # the steps since may have lowered a score
     ]
     return Steps(cheap, dear)

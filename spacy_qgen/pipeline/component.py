@@ -20,6 +20,8 @@ from ..extensions import get_answers, set_questions, set_report, store, stored
 from ..limits import check_length
 from ..models.conversation import Conversation, Usage
 from ..models.endpoint import Endpoint
+from ..models.function import UNNAMED
+from ..models.hub import logger
 from ..protocols import Scorer
 from ..question import Question
 from ..reading.document import page_at
@@ -80,6 +82,11 @@ class QuestionGenerator(Pipe):
         return self.scorer(examples, nlp=self._nlp, rare_words=self.settings.rare_words, **kwargs)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        if self.conversation and UNNAMED in str(self._config()["model"]):
+            raise QGenError(
+                "A pipeline cannot be saved with a bare function as its model. Register the function under "
+                'a name, and give model={"@misc": name}.'
+            )
         parts = self._parts()
         if not self.settings.uses_reader:
             del parts["reader"]
@@ -87,10 +94,15 @@ class QuestionGenerator(Pipe):
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "QuestionGenerator":
         if self.conversation:
-            endpoint = self._nlp.config.interpolate()["components"][self.name]["endpoint"]
-            self.trust_endpoint(is_named_by_caller(endpoint, Path(path).parent / "config.cfg", self.name))
+            own, saved = self._config(), Path(path).parent / "config.cfg"
+            self.trust_endpoint(is_named_by_caller("endpoint", own["endpoint"], saved, self.name))
+            if (file := own["transcript"]) and not is_named_by_caller("transcript", file, saved, self.name):
+                logger.warning(f"This saved pipeline writes your text to {file}")
         load_parts(Path(path), self._parts())
         return self
+
+    def _config(self) -> dict[str, Any]:
+        return self._nlp.config.interpolate()["components"][self.name]
 
     def _parts(self) -> dict[str, object]:
         settings = self.settings

@@ -42,7 +42,9 @@ def load(
 
 def _block_of(function: Callable[..., str]) -> dict[str, str]:
     """A config holds only names, so the function gets one for as long as this process runs."""
-    name = f"spacy-qgen.function.{id(function)}"
+    from ..models.function import UNNAMED
+
+    name = f"{UNNAMED}{id(function)}"
     spacy.registry.misc.register(name, func=lambda: function)
     return {"@misc": name}
 

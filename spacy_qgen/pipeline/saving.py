@@ -44,10 +44,10 @@ def load_parts(path: Path, parts: Mapping[str, object]) -> None:
             part.from_disk((path / role).resolve())
 
 
-def is_named_by_caller(endpoint: str, config: Path, component: str) -> bool:
+def is_named_by_caller(setting: str, value: str, config: Path, component: str) -> bool:
     """For a pipeline that is loaded from disk: only if its own config plainly says something else."""
     try:
-        saved = load_config(config, interpolate=False)["components"][component].get("endpoint")
+        saved = load_config(config, interpolate=False)["components"][component].get(setting)
     except Exception:  # whatever keeps the file from being read, nothing shows that the caller chose
         return False
-    return saved is None or (isinstance(saved, str) and "$" not in saved and saved != endpoint)
+    return saved is None or (isinstance(saved, str) and "$" not in saved and saved != value)

@@ -1,4 +1,5 @@
 import pytest
+import spacy
 from chatting import Script, chat, recite
 from support import TEXT, ask, assert_offsets, needs_sm, reasons, texts
 
@@ -239,3 +240,40 @@ def test_a_faulty_function_is_named(function):
 @needs_sm
 def test_load_takes_a_plain_function():
     assert texts(spacy_qgen.load(n=1, model=Script(WHO))(TEXT)) == ["Who built the dam at Port Alder?"]
+
+
+def test_a_bare_function_cannot_be_saved(tmp_path):
+    nlp = spacy_qgen.load(model=recite, entities="hub")
+    with pytest.raises(QGenError, match="Register the function"):
+        nlp.get_pipe("qgen").to_disk(tmp_path / "qgen")
+
+
+def test_a_saved_transcript_is_announced_unless_the_caller_names_one(tmp_path, caplog):
+    chat(recite, transcript=str(tmp_path / "theirs.log")).to_disk(tmp_path / "saved")
+    spacy.load(tmp_path / "saved", config={"components.qgen.transcript": str(tmp_path / "mine.log")})
+    assert not caplog.text
+    spacy.load(tmp_path / "saved")
+    assert "theirs.log" in caplog.text
+
+
+def test_nothing_is_asked_of_a_sentence_that_a_cloze_shows():
+    text = "Mara Quill built the dam at Port Alder from granite. The valleys have had no floods since."
+    script = Script("Q: Which stone went into the dam?\nA: granite")
+    doc = chat(script, n=2, kind="cloze,short")(text)
+    (cloze,) = [question for question in doc._.questions if "granite" in question.text + question.answer]
+    assert (cloze.kind, reasons(doc).count("duplicate")) == ("cloze", 1)
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_typed"),
+    [
+        ("A storm", True),
+        ("A storm had torn its mooring loose", True),
+        ("the torn mooring", True),
+        ("A storm tore the mooring loose", False),
+    ],
+)
+def test_a_key_in_the_writers_own_words_is_not_marked_by_machine(tmp_path, answer, is_typed):
+    doc = chat(Script(f"Q: What sank the old ferry?\nA: {answer}"))(TEXT)
+    spacy_qgen.export([doc], tmp_path / "quiz.xml")
+    assert ('type="shortanswer"' if is_typed else 'type="essay"') in (tmp_path / "quiz.xml").read_text()
