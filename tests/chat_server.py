@@ -83,7 +83,7 @@ class ChatServer:
         messages = request.body["messages"]
         whole = re.findall(r"\s*\S+|\s+", self.write(messages))
         words = whole[: request.limit]
-        scores = [{"token": word, "logprob": -0.25} for word in words]
+        scores = [{"token": word, "logprob": -0.05} for word in words]
         read = sum(len(message["content"].split()) for message in messages)
         return completion(
             "".join(words),

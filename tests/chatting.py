@@ -38,5 +38,5 @@ class Script:
 def chat(function, names=NAMES, **config):
     spacy.registry.misc.register("test.Function.v1", func=lambda: function)
     nlp = annotator(names)
-    nlp.add_pipe("qgen", config={"model": {"@misc": "test.Function.v1"}, "n": 1, **config})
+    nlp.add_pipe("qgen", config={"model": {"@misc": "test.Function.v1"}, "writer": "chat", "n": 1, **config})
     return nlp

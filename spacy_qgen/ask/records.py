@@ -57,6 +57,7 @@ class Task:
     tried: tuple[str, ...] = ()  # the drafts of earlier tries
     bar: float = 0.0  # a draft that scores less may wait while other targets are tried
     deferred: tuple["Item", ...] = ()  # drafts that have waited, and need not be written again
+    aim: float = 0.0  # a checked item that scores less is kept only for want of better ones
 
     @property
     def is_supplied(self) -> bool:

@@ -27,6 +27,7 @@ class Search:
         self._patience = 2 * plan.requested  # how many tasks' drafts may yet be deferred
         self._round: dict[Task, _Progress] = {}
         self._kept: list[Item] = []
+        self._reserve: list[Item] = []  # they passed every check, and fell short of their task's aim
         self._rejected = list(plan.refused)
         self._wordings: set[tuple[str, ...]] = set()
         self._claims: list[Claim] = []
@@ -43,7 +44,11 @@ class Search:
             Outcome(task, own.missing, (*task.tried, *(draft.text for draft in own.drafts)), own.deferred)
             for task, own in self._round.items()
         ]
+        if len(self._reserve) >= self.requested:  # enough to choose from
+            self._draw_on_reserve()
         self._round = {task: _Progress(task.count) for task in self._plan.next_tasks(last, self._kept)}
+        if not self._round:
+            self._draw_on_reserve()
         return list(self._round)
 
     def wants(self, task: Task) -> bool:
@@ -72,17 +77,31 @@ class Search:
             self._rejected.append(rejection)
 
     def keep(self, item: Item) -> None:
-        """Unless an item of the same wave has just taken its place."""
+        if item.score < item.task.aim:
+            self._reserve.append(item)
+        elif self._add(item):
+            self._round[item.task].missing -= 1
+
+    def _draw_on_reserve(self) -> None:
+        """The best items, of the kind that the document has least."""
+        while self._reserve and self.returned < self.requested:
+            kinds = Counter(item.task.kind for item in self._kept)
+            best = min(self._reserve, key=lambda item: (kinds[item.task.kind], -item.score))
+            self._reserve.remove(best)
+            self._add(best)
+
+    def _add(self, item: Item) -> bool:
+        """Unless another item has taken its place since it was checked."""
         item = min(item.variants, key=lambda variant: self._answers[variant.answer], default=item)
         if self.repeats(item):
-            self.reject(item.task, Rejection(item.text, "duplicate"))
-            return
-        self._round[item.task].missing -= 1
+            self._rejected.append(Rejection(item.text, "duplicate"))
+            return False
         self._kept.append(item)
         self._wordings.add(wording(item.text))
         self._claims.append(_claim(item))
         self._quoted.update(item.evidence if item.task.kind.is_quoted else ())
         self._answers[item.answer] += 1
+        return True
 
     def result(self) -> tuple[list[Question], Report]:
         """The questions, in the order of the supplied answers or else of the text, and the report."""

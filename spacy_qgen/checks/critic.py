@@ -13,7 +13,7 @@ from ..question import Rejection
 
 FIELDS = ("evidence", "question", "answer")
 _TOKENS = 3  # room for markup around the word
-_UNSCORED = 0.75  # the chance that a bare "Yes" is right
+_UNSCORED = 0.95  # how sure a "Yes" usually is
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,8 @@ def _judged(item: Item, reply: Reply) -> Verdict:
             item.text, "unverified", f"the model's check said neither yes nor no: {reply.text!r:.60}"
         )
     if not is_right:
-        return Rejection(item.text, "unsupported", f"the model's check refused the answer {item.answer!r}")
+        return Rejection(
+            item.text, "unsupported", f"the model's check refused it, with the answer {item.answer!r}"
+        )
     chance = next((math.exp(value) for token, value in reply.tokens if yes_or_no(token)), _UNSCORED)
-    return replace(item, score=0.5 * item.score + 0.5 * chance)
+    return replace(item, score=item.score * chance)

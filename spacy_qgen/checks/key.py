@@ -12,7 +12,7 @@ _LEAST_SUPPORT = 0.5  # of a key's own words, the share that its evidence must h
 
 
 def check_key(items: Sequence[Item]) -> Iterator[Verdict]:
-    """Drops a key from the writer's own knowledge, and scores how near the rest keep to the text."""
+    """Drops a key from the writer's own knowledge, and marks down an item that strays from the text."""
     for item in items:
         yield item if item.task.kind.is_quoted else _checked(item)
 
@@ -26,7 +26,8 @@ def _checked(item: Item) -> Verdict:
     if support < _LEAST_SUPPORT and not task.is_supplied:
         return Rejection(item.text, "unsupported", f"the passage does not say {item.answer!r}")
     around = roots(" ".join([task.passage.source, *(text[slice(*span)] for span in task.headings)]))
-    return replace(item, score=0.6 * support + 0.4 * _share(roots(item.text), around))
+    nearness = 0.5 + 0.3 * support + 0.2 * _share(roots(item.text), around)
+    return replace(item, score=item.score * nearness)
 
 
 def _share(part: frozenset[str], whole: frozenset[str]) -> float:

@@ -16,7 +16,7 @@ from ..checks.key import check_key
 from ..checks.own import run_own_check
 from ..checks.reading import check_reading
 from ..checks.score import check_score
-from ..checks.wording import check_wording
+from ..checks.wording import check_wording, mark_down_loose
 from ..delex.placeholders import Mention
 from ..kinds.catalog import complete_kinds
 from ..plan.chosen import ChosenTargets, ranked_spans
@@ -54,7 +54,7 @@ def steps_for(searches: Searches, settings: Settings) -> Steps:
         partial(defer_weak, searches),
         add_evidence,
         partial(check_repeats, searches),
-        *([] if settings.generator else [check_key]),
+        *([] if settings.generator else [check_key, mark_down_loose]),
     ]
     dear: list[Check] = [
         settings.critic or partial(check_reading, settings),

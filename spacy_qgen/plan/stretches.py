@@ -23,6 +23,7 @@ _LEAST_WORDS = 4
 _PER_PASSAGE = 2
 _MOST_PER_PASSAGE = 5
 _VISITS = 2
+_AIM = 0.68  # about two in five of the default chat model's items reach it
 
 
 class Stretch(NamedTuple):
@@ -42,6 +43,7 @@ class ChosenPassages:
         self._settings = settings
         self._first = first
         self._budget = 3 * settings.n + 6  # questions, so that cost follows n and not the document's length
+        self._aim = _AIM if settings.critic else 0.0
         self._stretches = stretches_of(source.outline)
         self._visits: Counter[Target] = Counter()
         self._tried: dict[Target, tuple[str, ...]] = {}
@@ -86,7 +88,9 @@ class ChosenPassages:
                 self.notes[note] = None
             else:
                 counts[kind] += count
-                yield Task(self._source, kind, target, passage, count=count, retry=retry, tried=tried)
+                yield Task(
+                    self._source, kind, target, passage, count=count, retry=retry, tried=tried, aim=self._aim
+                )
 
 
 def stretches_of(outline: Outline) -> list[Stretch]:

@@ -6,6 +6,7 @@ import regex
 
 from ..ask.records import Item, Task, Verdict
 from ..delex.names import Mask
+from ..lang.en.asides import SEE_EXHIBIT
 from ..lang.en.questions import finish
 from ..models.chat import Prompt, Reply
 from ..models.conversation import Conversation
@@ -13,11 +14,12 @@ from ..models.script import Script
 from ..question import Rejection
 from ..text.locate import find
 from ..text.passages import Span
-from .replies import Written, items_in
+from .replies import Written, items_in, likelihood
 
 FIELDS = ("passage", "headings", "count", "notes", "answer")
 _LEAST = 2  # reading a passage costs more than a spare question on it
 _ITEM_TOKENS = 90
+_UNSCORED = 0.85  # high enough that a model without log-probabilities is not asked for spare questions
 _NUMBERS = regex.compile(r"(?i)(?:[\d\W]|sentences?|and)+")
 
 
@@ -28,7 +30,7 @@ class ChatWriter:
         self.conversation = conversation
         self._scripts = scripts
 
-    def write(self, tasks: Sequence[Task]) -> list[list[Verdict]]:
+    def write(self, tasks: Sequence[Task]) -> list[Sequence[Verdict]]:
         masks = [task.mask() for task in tasks]
         replies = self.conversation.reply(list(map(self._prompt, tasks, masks)))
         return list(map(_items, tasks, masks, replies))
@@ -36,7 +38,7 @@ class ChatWriter:
     def _prompt(self, task: Task, mask: Mask) -> Prompt:
         outline = task.source.outline
         headings = " > ".join(mask.hide(outline.text[slice(*span)]) for span in task.headings)
-        lines = [mask.hide(outline.text[slice(*span)]) for span in _sentences(task)]
+        lines = [mask.hide(SEE_EXHIBIT.sub("", outline.text[slice(*span)])) for span in _sentences(task)]
         answer = mask.hide(task.answer or "")
         notes = list(_notes(task, mask))
         count = task.count if task.answer else max(task.count, _LEAST)
@@ -67,18 +69,22 @@ def _notes(task: Task, mask: Mask) -> Iterator[str]:
         yield f"Codes such as {mask.placeholders[0]} stand for names and numbers. Copy them exactly."
 
 
-def _items(task: Task, mask: Mask, reply: Reply) -> list[Verdict]:
-    items: list[Verdict] = [_item(task, Written(*map(mask.restore, written))) for written in items_in(reply)]
+def _items(task: Task, mask: Mask, reply: Reply) -> Sequence[Verdict]:
+    items = [
+        _item(task, Written(*map(mask.restore, written)), likelihood(reply, written.question) or _UNSCORED)
+        for written in items_in(reply)
+    ]
+    items.sort(key=lambda item: -item.score)
     cause = "was cut off" if reply.is_cut else "holds no question" if reply.text else "is empty"
     return items or [Rejection(mask.restore(reply.text)[:200], "no_draft", f"the model's reply {cause}")]
 
 
-def _item(task: Task, written: Written) -> Item:
+def _item(task: Task, written: Written, score: float) -> Item:
     question = finish(written.question)
     if task.answer:
-        return Item(task, question, task.answer, task.answer_span)
+        return Item(task, question, task.answer, task.answer_span, score=score)
     answer = written.answer.rstrip(". ") or None
-    return Item(task, question, answer, evidence=tuple(_cited(task, written.evidence)))
+    return Item(task, question, answer, evidence=tuple(_cited(task, written.evidence)), score=score)
 
 
 def _cited(task: Task, evidence: str) -> list[Span]:

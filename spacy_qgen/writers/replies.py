@@ -1,6 +1,9 @@
 """Reading the items out of a chat model's reply, however it numbers and marks them up."""
 
+import math
 from collections.abc import Iterator
+from itertools import accumulate
+from statistics import fmean
 from typing import NamedTuple
 
 import regex
@@ -34,3 +37,17 @@ def items_in(reply: Reply) -> Iterator[Written]:
     for group in groups:
         if group.get("Q"):
             yield Written(group["Q"], group.get("A", ""), group.get("E", ""))
+
+
+def likelihood(reply: Reply, part: str) -> float | None:
+    """How probable the model found a token in that part of its reply, on average, if it says."""
+    start = "".join(token for token, _ in reply.tokens).find(part)
+    if start < 0:
+        return None
+    ends = accumulate(len(token) for token, _ in reply.tokens)
+    values = [
+        value
+        for (token, value), end in zip(reply.tokens, ends, strict=True)
+        if start < end and end - len(token) < start + len(part)
+    ]
+    return math.exp(fmean(values))

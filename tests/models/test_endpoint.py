@@ -66,7 +66,7 @@ def failure(endpoint):
 
 def test_a_reply_has_its_text_scores_and_cost(server, endpoint):
     assert isinstance(endpoint, ChatModel) and endpoint.reply([]) == []
-    assert endpoint.reply(prompts("a é")) == [Reply("A É", False, (("A", -0.25), (" É", -0.25)), 4, 2)]
+    assert endpoint.reply(prompts("a é")) == [Reply("A É", False, (("A", -0.05), (" É", -0.25)), 4, 2)]
     (request,) = server.requests
     assert request.body["temperature"] == 0 and request.limit == 20
     assert request.body["chat_template_kwargs"] == {"enable_thinking": False}
@@ -275,7 +275,7 @@ def test_a_time_out_and_an_outage(server, hang):
 def test_a_model_that_thinks_gets_room_to_answer(server, endpoint, opening):
     server.write = lambda messages: f"{opening}{THOUGHT}</think>\n\nYes"
     (reply,) = endpoint.reply(prompts("a", limit=1))
-    assert (reply.text, reply.is_cut, reply.tokens) == ("Yes", False, (("Yes", -0.25),))
+    assert (reply.text, reply.is_cut, reply.tokens) == ("Yes", False, (("Yes", -0.05),))
     assert ask(endpoint, "b", limit=1) == ["Yes"] and len(server.requests) == 3
 
 

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 import spacy
 from chatting import Script, chat, recite
@@ -6,7 +8,7 @@ from support import TEXT, ask, assert_offsets, needs_sm, reasons, texts
 import spacy_qgen
 from spacy_qgen import QGenError
 from spacy_qgen.models.chat import Reply
-from spacy_qgen.writers.replies import items_in
+from spacy_qgen.writers.replies import items_in, likelihood
 
 WHY = "E: 4\nQ: Why did the old ferry sink?\nA: A storm tore the mooring loose."
 WHO = "E: 1\nQ: Who built the dam at Port Alder?\nA: Mara Quill"
@@ -277,3 +279,78 @@ def test_a_key_in_the_writers_own_words_is_not_marked_by_machine(tmp_path, answe
     doc = chat(Script(f"Q: What sank the old ferry?\nA: {answer}"))(TEXT)
     spacy_qgen.export([doc], tmp_path / "quiz.xml")
     assert ('type="shortanswer"' if is_typed else 'type="essay"') in (tmp_path / "quiz.xml").read_text()
+
+
+class Scored:
+    """A model that gives each item a probability. Its check says yes, as surely as `checks` has it."""
+
+    name = "scored"
+
+    def __init__(self, *replies, checks=()):
+        self.replies, self.checks = list(replies), dict(checks)
+
+    def reply(self, prompts):
+        return [self._reply(prompt.messages[-1]["content"]) for prompt in prompts]
+
+    def _reply(self, message):
+        if message.startswith("Source:"):
+            tokens = [("Yes", next((chance for word, chance in self.checks.items() if word in message), 1))]
+        else:
+            tokens = [(f"{item}\n", chance) for item, chance in (self.replies.pop(0) if self.replies else ())]
+        return Reply("".join(text for text, _ in tokens), tokens=[(text, math.log(p)) for text, p in tokens])
+
+
+WHEN = "Q: When did the old ferry sink?\nA: 1931"
+
+
+def test_likelihood_is_the_mean_over_the_tokens_of_that_part():
+    reply = Reply(
+        "Q: Who won?\nA: Al", tokens=[("Q:", -9), (" Who", -1), (" won", -2), ("?\n", -3), ("A: Al", -9)]
+    )
+    assert likelihood(reply, "Who won?") == pytest.approx(math.exp(-2))
+    assert likelihood(Reply(reply.text), "Who won?") is None
+
+
+def test_the_likelier_question_of_a_reply_is_taken():
+    (question,) = chat(Scored([(WHO, 0.8), (WHEN, 0.9)], checks={"ferry": 0.9}))(TEXT)._.questions
+    nearness = 0.5 + 0.3 + 0.2 * 2 / 3  # the text has "old" and "ferry", and not "sink"
+    assert (question.answer, question.score) == ("1931", round(0.9 * nearness * 0.9, 3))
+
+
+def test_a_doubted_question_gives_way_to_a_sure_one():
+    doc = chat(Scored([(WHO, 0.9), (WHEN, 0.8)], checks={"Who built": 0.6}))(TEXT)
+    assert ([each.answer for each in doc._.questions], reasons(doc)) == (["1931"], [])
+
+
+def test_the_best_of_the_weak_make_up_the_number_once_there_are_enough_to_choose_from():
+    model = Scored([(WHO, 0.6), (WHEN, 0.5)], [(WHY, 1)], checks={"Who built": 0.6})
+    assert [each.answer for each in chat(model)(TEXT)._.questions] == ["1931"]
+    assert len(model.replies) == 1
+
+
+def test_weak_questions_are_kept_when_nothing_is_left_to_try():
+    model = Scored([(WHO, 0.5)], [(WHEN, 0.9)])
+    assert [each.answer for each in chat(model, n=3)(TEXT)._.questions] == ["Mara Quill", "1931"]
+
+
+@pytest.mark.parametrize(
+    ("question", "is_loose"),
+    [
+        ("What was a cause of the ferry's sinking?", True),
+        ("What were some of the things that tore the mooring?", True),
+        ("What tore the mooring loose, and when did the ferry sink?", True),
+        ("What tore the mooring loose and sank the ferry?", False),
+        ("What was the cause of the ferry's sinking?", False),
+    ],
+)
+def test_a_question_with_many_answers_or_two_parts_scores_less(question, is_loose):
+    (kept,) = chat(Scored([(f"Q: {question}\nA: A storm", 1)]))(TEXT)._.questions
+    assert (kept.score <= 0.7) == is_loose
+
+
+def test_the_model_sees_no_pointer_to_a_figure():
+    script = Script()
+    chat(script)(
+        "The dam (Figure 2) is made of granite (see Table 1.3), a hard rock (Plate tectonics made it)."
+    )
+    assert "The dam is made of granite, a hard rock (Plate tectonics made it)." in script.last_messages()[0]

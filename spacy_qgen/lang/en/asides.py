@@ -21,6 +21,7 @@ NO_STATEMENT = regex.compile(
     | ^{EXHIBIT}\s*(?:{NUMBER}|above|below) | \?[\s"”’'\])(]*$
     | \bthis\s(?:chapter|section|book|lesson|video|module|link|website|animation)\b"""
 )
+SEE_EXHIBIT = regex.compile(rf"\s?\((?:[Ss]ee\s)?{EXHIBIT}\s{NUMBER}\)")
 POINTER = regex.compile(
     rf"""(?x) \s?\(\s*(?:[Ss]ee\s|{EXHIBIT}\s|[Cc]redit\b)[^()]*\)
     | \s?\[(?:[\d,\s–-]+|[a-z]|note\s\d+|citation\sneeded)\]

@@ -30,6 +30,12 @@ ABOUT_THE_TEXT = regex.compile(
 HAS_MANY_ANSWERS = regex.compile(
     r"(?i)\b(?:an example|one (?:of|\w+ of)|another|an? (?:type|kind|form) of)\b"
 )
+# It asks for any one of many things, or for two things at once.
+IS_LOOSE = regex.compile(
+    r"""(?ix) ^wh\w+\s(?:is|are|was|were)\s(?:some|an?\s(?:\w+\s){1,2}(?:of|between))\b
+    | \b(?:an\sexample|one\s(?:\w+\s)?of)\b
+    | ,\sand\s(?:\w+\s)?(?:wh(?:at|ich|om?|ose|en|ere|y)|how)\b"""
+)
 
 
 def yes_or_no(reply: str) -> bool | None:
