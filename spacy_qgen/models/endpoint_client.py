@@ -54,11 +54,14 @@ class Client:
 
     async def complete(self, request: dict[str, Any]) -> bytes:
         try:
-            return await self._send(self._openai.post, "chat/completions", body=request)
+            body = await self._send(self._openai.post, "chat/completions", body=request)
         except StatusError as error:
             if error.status == 404 and request["model"] not in (names := await self._models()) and names:
                 raise self._choice(f"has no model {request['model']!r}", names) from None
             raise
+        if fault := _fault_in(body):
+            raise self._status_error(*fault)
+        return body
 
     async def only_model(self) -> str:
         names = await self._models()
@@ -102,13 +105,15 @@ class Client:
                 f"Cannot reach the endpoint {self.url} ({cause}). Start its server, or check the URL."
             ) from None
         except openai.APIStatusError as error:
-            status = error.status_code
-            # The message for a wrong key tends to show some of it.
-            said = "" if status == 401 else error.response.headers.get("location") or _message(error.body)
-            detail = f"status {status}: {self._quote(said)}" if said else f"status {status}"
-            problem, advice = self._explain(status)
-            message = f"The endpoint {self.url} {problem} ({detail}). {advice}"
-            raise StatusError(message, status, self._quote(said)) from None
+            said = error.response.headers.get("location") or _message(error.body)
+            raise self._status_error(error.status_code, said) from None
+
+    def _status_error(self, status: int, said: str) -> StatusError:
+        # The message for a wrong key tends to show some of it.
+        said = "" if status == 401 else self._quote(said)
+        detail = f"status {status}: {said}" if said else f"status {status}"
+        problem, advice = self._explain(status)
+        return StatusError(f"The endpoint {self.url} {problem} ({detail}). {advice}", status, said)
 
     def _explain(self, status: int) -> tuple[str, str]:
         if status < 400:
@@ -133,6 +138,16 @@ class Client:
         text = text.replace(self._key, "[key]") if self._key else text
         text = re.sub(r"\S*\*{3}\S*", "[key]", text)  # as in sk-ab***yz
         return " ".join("".join(c if c.isprintable() else " " for c in text).split())[:_QUOTE_CHARS]
+
+
+def _fault_in(body: bytes) -> tuple[int, str] | None:
+    """Some gateways send status 200, and put the real one in the body."""
+    try:
+        error = json.loads(body)["error"]
+    except (ValueError, LookupError, TypeError):
+        return None
+    code = error.get("code") if isinstance(error, dict) else None
+    return (code if code in range(400, 600) else 502, _message(error)) if error else None
 
 
 def _message(body: object) -> str:

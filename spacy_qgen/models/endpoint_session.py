@@ -1,6 +1,7 @@
 """One batch of prompts to an endpoint, fitted to what its server and model turn out to need."""
 
 import asyncio
+import logging
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
@@ -11,6 +12,8 @@ from .chat import Prompt, Reply
 from .endpoint_client import CHECK_URL, Client, StatusError
 from .endpoint_replies import Completion, read_completion
 
+logger = logging.getLogger("spacy_qgen")
+
 # What a request can do without, the least widely known first.
 _OPTIONS = {
     "reasoning_effort": "none",  # turns thinking off for Ollama and OpenAI
@@ -19,6 +22,7 @@ _OPTIONS = {
     "temperature": 0,
 }
 _REFUSALS = (400, 413, 422)
+_MOST_REFUSALS = 4  # before the first answer
 _ROOMS = (0, 1024, 8192)  # tokens to think in, beyond the prompt's own limit
 
 
@@ -30,6 +34,7 @@ class Habits:
     refused: frozenset[str] = frozenset()  # fields of a request
     room: int = 0
     has_answered: bool = False
+    refusals: int = 0  # of single prompts
 
 
 class Session:
@@ -104,18 +109,35 @@ class Session:
         # Servers word their errors freely. Whether a short prompt passes tells whose fault it is.
         async with self._learning:
             probes = [await self._learn(_shortened(prompt))] if self._habits.refused == refused else []
-        result = Completion(Reply("")) if self._habits.refused == refused else await self._complete(prompt)
-        return _with_cost(result, *probes)
+        if self._habits.refused != refused:
+            return _with_cost(await self._complete(prompt), *probes)
+        self._note_refusal(result)
+        return _with_cost(Completion(Reply("")), *probes)
+
+    def _note_refusal(self, error: StatusError) -> None:
+        habits, cause = self._habits, error.said or f"status {error.status}"
+        habits.refusals += 1
+        if habits.refusals >= _MOST_REFUSALS and not habits.has_answered:
+            raise QGenError(
+                f"The endpoint {self._client.url} refuses every passage ({cause}). "
+                "Check that its context is long enough."
+            )
+        if habits.refusals == 1:
+            logger.warning(f"The endpoint refused a prompt, whose questions are left out: {cause}")
 
     async def _learn(self, probe: Prompt) -> Completion:
         """Leaves out one field after another, those that the error names first, until the server answers."""
-        refused = self._habits.refused
+        refused, guessed = self._habits.refused, []
         while isinstance(result := await self._post(probe, refused), StatusError):
             named = [name for name in (*_OPTIONS, "max_tokens") if name in result.said]
             suspect = next((name for name in (*named, *_OPTIONS) if name not in refused), None)
             if suspect is None:
                 raise result
             refused |= {suspect}
+            guessed += [] if suspect in named else [suspect]
+        for name in guessed:  # another field, or a passing fault, may have been the cause
+            if isinstance(again := await self._post(probe, refused - {name}), Completion):
+                refused, result = refused - {name}, _with_cost(result, again)
         self._habits.refused = refused
         return result
 

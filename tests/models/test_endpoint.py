@@ -66,7 +66,7 @@ def failure(endpoint):
 
 def test_a_reply_has_its_text_scores_and_cost(server, endpoint):
     assert isinstance(endpoint, ChatModel) and endpoint.reply([]) == []
-    assert endpoint.reply(prompts("a é")) == [Reply("A É", False, (("A", -0.05), (" É", -0.25)), 4, 2)]
+    assert endpoint.reply(prompts("a é")) == [Reply("A É", False, (("A", -0.05), (" É", -0.05)), 4, 2)]
     (request,) = server.requests
     assert request.body["temperature"] == 0 and request.limit == 20
     assert request.body["chat_template_kwargs"] == {"enable_thinking": False}
@@ -398,3 +398,33 @@ def test_a_saved_pipeline_s_endpoint_is_announced_first_and_gets_no_key(server, 
     assert "name the endpoint yourself" in failure(endpoint)
     assert warned == [True, True] and KEY not in repr(server.requests)
     assert [(record.name, record.levelname) for record in caplog.records] == [("spacy_qgen", "WARNING")]
+
+
+@pytest.mark.parametrize(("code", "advice"), [(429, "quota"), ("overloaded", "Try again later")])
+def test_an_error_sent_with_status_200_is_an_error(server, endpoint, code, advice):
+    fault = Response({"error": {"code": code, "message": "Slow down."}})
+    server.fault = lambda request: fault if request.text == "b" else None
+    message = failure(endpoint)
+    assert advice in message and "Slow down." in message
+
+
+def test_a_server_that_refuses_every_real_prompt_is_quoted_and_then_stops_the_run(server, endpoint, caplog):
+    server.fault = lambda request: (
+        None if request.text == "Say OK." else error(400, "The context is 512 tokens.")
+    )
+    assert ask(endpoint, "a", "b") == ["", ""] and caplog.text.count("512 tokens") == 1
+    assert "refuses every passage (The context is 512 tokens.)" in failure(endpoint)
+
+
+@pytest.mark.parametrize(
+    ("is_refused", "lost"),
+    [
+        (lambda server, request: len(server.requests) < 5, set()),
+        (lambda server, request: "temperature" in request.body, {"temperature"}),
+    ],
+)
+def test_a_field_that_was_blamed_by_mistake_is_sent_again(server, endpoint, is_refused, lost):
+    server.fault = lambda request: error(400) if is_refused(server, request) else None
+    ask(endpoint, "a")
+    assert ask(endpoint, "b") == ["B"]
+    assert server.requests[0].body.keys() - server.requests[-1].body.keys() == lost
