@@ -72,6 +72,15 @@ class Task:
         return Mask(self.source.names, self.passage.source)
 
     @property
+    def whole_answer(self) -> str | None:
+        """With the rest of any masked name that holds it, so that it gets the passage's placeholder."""
+        if not (span := self.answer_span):
+            return self.answer
+        names = [each for each in self.source.masked if each.start < span[1] and span[0] < each.end]
+        edges = [*span, *(edge for each in names for edge in (each.start, each.end))]
+        return self.source.outline.text[min(edges) : max(edges)]
+
+    @property
     def answer_span(self) -> Span | None:
         return (self.target.start, self.target.end) if self.answer and not self.is_free else None
 

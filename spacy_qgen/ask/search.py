@@ -27,7 +27,7 @@ class Search:
         self._patience = 2 * plan.requested  # how many tasks' drafts may yet be deferred
         self._round: dict[Task, _Progress] = {}
         self._kept: list[Item] = []
-        self._reserve: list[Item] = []  # they passed every check, and fell short of their task's aim
+        self._reserve: list[Item] = []  # they passed every check, but fall short of their aim or echo another
         self._rejected = list(plan.refused)
         self._wordings: set[tuple[str, ...]] = set()
         self._claims: list[Claim] = []
@@ -77,16 +77,21 @@ class Search:
             self._rejected.append(rejection)
 
     def keep(self, item: Item) -> None:
-        if item.score < item.task.aim:
+        if item.task.aim and (item.score < item.task.aim or self._echoes(item)):
             self._reserve.append(item)
         elif self._add(item):
             self._round[item.task].missing -= 1
+
+    def _echoes(self, item: Item) -> bool:
+        return any(map(_claim(item).echoes, self._claims))
 
     def _draw_on_reserve(self) -> None:
         """The best items, of the kind that the document has least."""
         while self._reserve and self.returned < self.requested:
             kinds = Counter(item.task.kind for item in self._kept)
-            best = min(self._reserve, key=lambda item: (kinds[item.task.kind], -item.score))
+            best = min(
+                self._reserve, key=lambda item: (kinds[item.task.kind], self._echoes(item), -item.score)
+            )
             self._reserve.remove(best)
             self._add(best)
 

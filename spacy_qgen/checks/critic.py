@@ -32,7 +32,7 @@ class Critic:
     def _prompt(self, item: Item) -> Prompt:
         text, mask = item.task.source.outline.text, item.task.mask()
         evidence = " ".join(mask.hide(text[slice(*span)]) for span in item.evidence)
-        question, answer = mask.hide(item.text), mask.hide(item.answer or "")
+        question, answer = mask.hide(item.text), mask.hide(item.task.whole_answer or item.answer or "")
         return self.script.prompt(_TOKENS, evidence=evidence, question=question, answer=answer)
 
 

@@ -22,7 +22,7 @@ def _checked(item: Item) -> Verdict:
     if not item.answer:
         return Rejection(item.text, "unanswerable", "the writer gave no answer")
     shown = roots(" ".join(text[slice(*span)] for span in item.evidence))
-    support = _share(own_roots(item), shown)
+    support = 1.0 if item.answer_span else _share(own_roots(item), shown)
     if support < _LEAST_SUPPORT and not task.is_supplied:
         return Rejection(item.text, "unsupported", f"the passage does not say {item.answer!r}")
     around = roots(" ".join([task.passage.source, *(text[slice(*span)] for span in task.headings)]))

@@ -64,7 +64,7 @@ def generate(
         Path | None, Option("-o", "--output", help="A file to write instead of stdout, or a folder for beir.")
     ] = None,
     min_score: Annotated[
-        float | None, Option(help="Drop questions that score less. Try 0.85 for fewer and better ones.")
+        float | None, Option(help="Drop questions that score less. With the small writer, try 0.85.")
     ] = None,
     preset: Annotated[str | None, Option(help="fast, default or best: the size of the generator.")] = None,
     batch_size: Annotated[

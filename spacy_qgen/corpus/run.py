@@ -1,7 +1,7 @@
 """A run of `qgen generate`: its engine, its progress bar, and the journal that lets it resume."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -118,9 +118,12 @@ def _work(
 
     total, initial = requested(documents), requested(islice(documents, done))
     left = batches(islice(documents, done, None), engine.batch_size or usual_size)
-    with tqdm(
+    bar = tqdm(
         total=total, initial=initial, unit="question", delay=_BAR_DELAY, disable=None, leave=False, miniters=0
-    ) as bar:
+    )
+    with ExitStack() as stack:
+        stack.callback(lambda: _say_usage(usage if engine.is_ray else worker.usage))  # of a stopped run too
+        stack.enter_context(bar)
         work = (
             run_on_ray(order, left, engine.address, engine.workers)
             if engine.is_ray
@@ -135,6 +138,9 @@ def _work(
                 bar.update(requested(batch) if engine.is_ray else 0)
                 bar.clear()  # the results may be printed on the bar's terminal
                 yield batch, results
+
+
+def _say_usage(usage: Usage) -> None:
     if usage.prompts:
         counted = f": {usage.prompt_tokens:,} tokens in, and {usage.reply_tokens:,} out" * any(usage[1:])
         logger.warning(f"The chat model answered {usage.prompts:,} prompts{counted}.")

@@ -47,6 +47,7 @@ class Worker:
     def __init__(self, order: Order) -> None:
         self._order = order
         self.nlp = order.load()
+        self.usage = Usage()  # of all its batches, and of one that failed
         self._known = len(self.nlp.vocab.strings)
 
     def __call__(
@@ -59,8 +60,12 @@ class Worker:
         if len(self.nlp.vocab.strings) - self._known > _MAX_STRINGS:
             self.nlp = self._order.load()
         before = component_of(self.nlp).usage
-        results = self._results(documents, on_questions, on_tokens)
-        return Done(results, component_of(self.nlp).usage.plus(before, -1))
+        try:
+            results = self._results(documents, on_questions, on_tokens)
+        finally:
+            used = component_of(self.nlp).usage.plus(before, -1)
+            self.usage = self.usage.plus(used)
+        return Done(results, used)
 
     def _results(
         self, documents: Sequence[Document], on_questions: OnCount | None, on_tokens: OnCount | None
@@ -99,6 +104,7 @@ def results_of(
     config = {component_of(nlp).name: {"on_questions": on_questions}}
     piped = pipe_in_pieces(nlp, docs, on_tokens, component_cfg=config, batch_size=max(len(docs), 1))
     done = iter(list(zip(piped, cleans, strict=True)))
+    has_plain_keys = component_of(nlp).settings.generator is None
     results = []
     for document in documents:
         if document.error:
@@ -107,7 +113,7 @@ def results_of(
         doc, clean = next(done)
         questions, text = doc._.questions, clean.text
         if not is_for_people:
-            questions, text = list(map(clean.in_source, questions)), document.text
+            questions, text = [clean.in_source(each, has_plain_keys) for each in questions], document.text
         results.append(Result(document.id, questions, doc._.qgen_report, None, text))
     return results
 

@@ -10,6 +10,10 @@ from .placeholders import Mention, Table
 
 _FRAME = regex.compile(r"(?i)^(?:the|an?) |['’]s?$")
 
+# Not inside a word or a number. An underscore, a footnote's digit or a script without spaces hides no name.
+_LETTER = r"[\p{Lu}\p{Ll}\p{M}]"
+_EDGE = rf"(?!(?<={_LETTER}){_LETTER}|(?<=\d)[.,]?\d|(?<=\d[.,])\d)"
+
 
 class Names:
     """NER may find a name in one sentence and miss it in the next, so names are looked for by their text."""
@@ -23,7 +27,7 @@ class Names:
         # A name may go on, as "African" does in "Africans". A number or a short word may not.
         stems = [name for name in self._tags if len(name) > 3 and name[-1].isalpha()]
         self._pattern = regex.compile(
-            r"(?fi)(?<!\w|\d[.,](?=\d))(?:\L<names>(?!\w|(?<=\d)[.,]\d)|\L<stems>(?=(?:e?s|i?ans?)\b))",
+            rf"(?fi){_EDGE}(?:\L<names>{_EDGE}|\L<stems>(?=(?:e?s|i?ans?|is[mt]s?){_EDGE}))",
             names=list(self._tags) or ["\0"],
             stems=stems or ["\0"],
         )

@@ -42,8 +42,11 @@ class CleanText:
         """Each offset of the clean text at which the page changes, and the page from there."""
         return [(self._forward(offset, offset + 1)[0], page) for offset, page in self._document.pages]
 
-    def in_source(self, question: Question) -> Question:
-        """The question with the offsets, and the answer's own spelling, of the user's text."""
+    def in_source(self, question: Question, has_plain_keys: bool = False) -> Question:
+        """The question with the offsets, and the answer's own spelling, of the user's text.
+
+        With `has_plain_keys`, an answer that was not supplied loses its offsets before it takes in markup.
+        """
         source = self._document.text
         places = ((entity.label, *self._back(entity.start, entity.end)) for entity in question.entities)
         entities = tuple(Entity(source[start:end], label, start, end) for label, start, end in places)
@@ -57,7 +60,8 @@ class CleanText:
         start, end = self._back(question.answer_start, question.answer_end)
         # A key with markup or a line break would stand out from its distractors, so it keeps its clean form.
         answer = source[start:end]
-        if question.choices and answer != question.answer:
+        is_plain = question.choices or (has_plain_keys and question.answer_index is None)
+        if is_plain and answer != question.answer:
             return replace(question, answer_start=None, answer_end=None)
         return replace(question, answer=answer, answer_start=start, answer_end=end)
 

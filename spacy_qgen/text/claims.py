@@ -27,5 +27,10 @@ class Claim(NamedTuple):
             return True
         return overlap(self.question | self.answer, other.question | other.answer) >= _SAME_FACT
 
+    def echoes(self, other: "Claim") -> bool:
+        """Whether the two have one answer, or nearly one question. A quiz is better with only one of them."""
+        is_same_answer = bool(self.answer) and self.answer == other.answer
+        return is_same_answer or overlap(self.question, other.question) >= _SAME_FACT
+
     def _states(self, other: "Claim") -> bool:
         return bool(other.answer) and other.question | other.answer <= self.question

@@ -95,3 +95,13 @@ def _continues_number(last: Token, token: Token, gap: str) -> bool:
     before = last.key.rpartition(" ")[2]
     opens = before in CARDINALS and (gap.startswith("-") or before in MULTIPLIERS or before.endswith("ty"))
     return opens and token.key in NUMBER_WORDS and token.key != "second"
+
+
+def without_stop(text: str) -> str:
+    """Less a final full stop, unless it belongs to an abbreviation such as "U.S." or "Inc."."""
+    bare = text.rstrip(". ")
+    last = bare.rpartition(" ")[2]
+    is_short = regex.fullmatch(r"(?:\p{L}{1,2}\.)+\p{L}", last) or (
+        last.istitle() and last.lower() in ABBREVIATIONS
+    )
+    return f"{bare}." if is_short and bare != text else bare

@@ -14,6 +14,7 @@ from ..models.script import Script
 from ..question import Rejection
 from ..text.locate import find
 from ..text.passages import Span
+from ..text.tokens import without_stop
 from .replies import Written, items_in, likelihood
 
 FIELDS = ("passage", "headings", "count", "notes", "answer")
@@ -39,7 +40,7 @@ class ChatWriter:
         outline = task.source.outline
         headings = " > ".join(mask.hide(outline.text[slice(*span)]) for span in task.headings)
         lines = [mask.hide(SEE_EXHIBIT.sub("", outline.text[slice(*span)])) for span in _sentences(task)]
-        answer = mask.hide(task.answer or "")
+        answer = mask.hide(task.whole_answer or "")
         notes = list(_notes(task, mask))
         count = task.count if task.answer else max(task.count, _LEAST)
         name = "answer" if task.answer else task.kind.name
@@ -83,7 +84,7 @@ def _item(task: Task, written: Written, score: float) -> Item:
     question = finish(written.question)
     if task.answer:
         return Item(task, question, task.answer, task.answer_span, score=score)
-    answer = written.answer.rstrip(". ") or None
+    answer = without_stop(written.answer) or None
     return Item(task, question, answer, evidence=tuple(_cited(task, written.evidence)), score=score)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import spacy
 from chat_server import ChatServer, error
-from chatting import recite
+from chatting import is_check, recite
 from support import TEXT, annotator, qgen, read_jsonl, texts, write_jsonl
 
 WRITER = """
@@ -72,7 +72,7 @@ def test_an_outage_stops_the_run_which_then_resumes(server, status):
     server.fault = lambda request: error(status) if "1905" in request.text else None
     result = generate(*command)
     assert result.exit_code == 2 and "4 of 6 documents are done" in result.stderr
-    assert not Path("out.jsonl").exists()
+    assert not Path("out.jsonl").exists() and "The chat model answered 8 prompts" in result.stderr
     server.fault, before = lambda request: None, len(server.chats)
     assert generate(*command).exit_code == 0 and len(server.chats) - before == 4
     assert [(row["error"], len(row["questions"])) for row in read_jsonl("out.jsonl")] == [(None, 1)] * 6
@@ -150,3 +150,15 @@ def test_wrong_options_get_one_line(server, options, message):
     Path("broken.py").write_text("1 / 0")
     result = generate("a.txt", *options)
     assert result.exit_code == 2 and message in result.stderr and result.stderr.count("\n") == 1
+
+
+def test_a_key_takes_in_none_of_the_files_markup(server):
+    Path("b.md").write_text("The dam was built by the **Alder** masons.")
+    server.write = lambda messages: (
+        "Yes" if is_check(messages) else "Q: Who built the dam?\nA: the Alder masons"
+    )
+    generate("b.md", "-n", 1, "--endpoint", server.url)
+    (question,) = read_jsonl("out.jsonl")[0]["questions"]
+    assert (question["answer"], question["answer_start"]) == ("the Alder masons", None) and question[
+        "evidence"
+    ]

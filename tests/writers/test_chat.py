@@ -354,3 +354,39 @@ def test_the_model_sees_no_pointer_to_a_figure():
         "The dam (Figure 2) is made of granite (see Table 1.3), a hard rock (Plate tectonics made it)."
     )
     assert "The dam is made of granite, a hard rock (Plate tectonics made it)." in script.last_messages()[0]
+
+
+@pytest.mark.parametrize(
+    ("written", "key"),
+    [
+        ("the U.S.", "the U.S."),
+        ("5 p.m.", "5 p.m."),
+        ("Alder Inc.", "Alder Inc."),
+        ("vitamin C.", "vitamin C"),
+    ],
+)
+def test_a_key_loses_its_full_stop_but_not_an_abbreviations(written, key):
+    text = "Alder Inc. ships vitamin C from the U.S. at 5 p.m. each day."
+    assert [
+        each.answer for each in chat(Script(f"Q: What matters each day?\nA: {written}"))(text)._.questions
+    ] == [key]
+
+
+@pytest.mark.parametrize("form", ["_Mara Quill_", "Quill2", "Quill_lab", "Quillism", "教授Quill说"])
+def test_a_name_is_hidden_whatever_touches_it(form):
+    script = Script()
+    chat(script, strategy="multiple")(f"Mara Quill built the dam, and so we owe it to {form} in the end.")
+    assert script.sent and "quill" not in str(script.sent).lower()
+
+
+def test_a_supplied_part_of_a_name_gets_the_names_placeholder():
+    script = Script("Q: Who built the dam?")
+    (question,) = ask(chat(script, strategy="multiple"), TEXT, ["Quill"])._.questions
+    assert question.answer == "Quill" and 'the answer "[PERSON 0]"' in script.last_messages()[0]
+    assert script.last_messages(checks=True)[0].endswith("Answer: [PERSON 0]")
+
+
+def test_a_second_question_with_the_same_answer_gives_way():
+    again = "Q: Who made the Port Alder barrier?\nA: Mara Quill"
+    doc = chat(Scored([(WHO, 1), (again, 0.95), (WHEN, 0.9)]), n=2)(TEXT)
+    assert ([each.answer for each in doc._.questions], reasons(doc)) == (["Mara Quill", "1931"], [])
