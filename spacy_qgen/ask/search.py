@@ -10,6 +10,8 @@ from ..text.claims import Claim
 from ..text.compare import wording
 from .records import Deferral, Dismissal, Item, Outcome, Plan, Source, Task, Verdict
 
+_CHOICE = 1.5  # items in reserve for each that is requested, which are enough to choose from
+
 
 @dataclass
 class _Progress:
@@ -44,7 +46,7 @@ class Search:
             Outcome(task, own.missing, (*task.tried, *(draft.text for draft in own.drafts)), own.deferred)
             for task, own in self._round.items()
         ]
-        if len(self._reserve) >= self.requested:  # enough to choose from
+        if len(self._reserve) >= _CHOICE * self.requested:
             self._draw_on_reserve()
         self._round = {task: _Progress(task.count) for task in self._plan.next_tasks(last, self._kept)}
         if not self._round:

@@ -11,7 +11,8 @@ from ..models.conversation import Conversation
 from ..models.script import Script
 from ..question import Rejection
 
-FIELDS = ("evidence", "question", "answer")
+FIELDS = ("evidence", "question", "answer", "notes")
+_CODES = "Codes such as {} stand for names that pupils will see, and make nothing unclear."
 _TOKENS = 3  # room for markup around the word
 _UNSCORED = 0.95  # how sure a "Yes" usually is
 
@@ -33,7 +34,8 @@ class Critic:
         text, mask = item.task.source.outline.text, item.task.mask()
         evidence = " ".join(mask.hide(text[slice(*span)]) for span in item.evidence)
         question, answer = mask.hide(item.text), mask.hide(item.task.whole_answer or item.answer or "")
-        return self.script.prompt(_TOKENS, evidence=evidence, question=question, answer=answer)
+        notes = _CODES.format(mask.placeholders[0]) if mask.placeholders else ""
+        return self.script.prompt(_TOKENS, evidence=evidence, question=question, answer=answer, notes=notes)
 
 
 def _judged(item: Item, reply: Reply) -> Verdict:

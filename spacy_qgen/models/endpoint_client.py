@@ -147,7 +147,11 @@ def _fault_in(body: bytes) -> tuple[int, str] | None:
     except (ValueError, LookupError, TypeError):
         return None
     code = error.get("code") if isinstance(error, dict) else None
-    return (code if code in range(400, 600) else 502, _message(error)) if error else None
+    return (
+        (code if isinstance(code, int) and code in range(400, 600) else 502, _message(error))
+        if error
+        else None
+    )
 
 
 def _message(body: object) -> str:

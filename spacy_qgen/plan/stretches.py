@@ -23,7 +23,7 @@ _LEAST_WORDS = 4
 _PER_PASSAGE = 2
 _MOST_PER_PASSAGE = 5
 _VISITS = 2
-_AIM = 0.68  # about two in five of the default chat model's items reach it
+_AIM = 0.72  # about one in three of the default chat model's items reach it
 
 
 class Stretch(NamedTuple):

@@ -383,7 +383,7 @@ def test_a_supplied_part_of_a_name_gets_the_names_placeholder():
     script = Script("Q: Who built the dam?")
     (question,) = ask(chat(script, strategy="multiple"), TEXT, ["Quill"])._.questions
     assert question.answer == "Quill" and 'the answer "[PERSON 0]"' in script.last_messages()[0]
-    assert script.last_messages(checks=True)[0].endswith("Answer: [PERSON 0]")
+    assert "Answer: [PERSON 0]\nCodes such as" in script.last_messages(checks=True)[0]
 
 
 def test_a_second_question_with_the_same_answer_gives_way():
