@@ -16,11 +16,11 @@ from .trial import Trial
 _ROWS = {
     "batch_size": ("Batch size", "{}"),
     "prompts": ("Prompts", "{:,}"),
-    "prompts_per_second": ("Generation alone, prompts a second", "{:.2f}"),
+    "prompts_per_second": ("Generation alone, prompts a second", "{:.3g}"),
     "generation_speed_up": ("  spacy-qgen is faster by", "{:.1f}x"),
     "seconds": ("Whole job, seconds", "{:.1f}"),
     "kept": ("Questions kept", "{:,}"),
-    "questions_per_second": ("Whole job, kept questions a second", "{:.2f}"),
+    "questions_per_second": ("Whole job, kept questions a second", "{:.3g}"),
     "speed_up": ("  spacy-qgen is faster by", "{:.1f}x"),
     "unfaithful": ("With an entity that the passage lacks", "{:,}"),
     "rouge_l": ("ROUGE-L of those kept", "{:.1f}"),
