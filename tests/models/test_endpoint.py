@@ -98,7 +98,10 @@ def test_it_works_inside_an_event_loop_as_in_a_notebook(endpoint):
     assert asyncio.run(cell()) == ["A"]
 
 
-def test_ctrl_c_does_not_wait_for_the_server(server, hang):
+def test_ctrl_c_does_not_wait_for_the_server(server, hang, request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+
     def fault(request):
         signal.raise_signal(signal.SIGINT)
         hang(request)

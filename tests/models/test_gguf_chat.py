@@ -57,5 +57,5 @@ def test_a_gpu_that_the_wheel_cannot_use(file):
 
 def test_without_the_extra(file, monkeypatch):
     monkeypatch.setitem(sys.modules, "xllamacpp", None)
-    with pytest.raises(QGenError, match=r"spacy-qgen\[gguf\]"):
+    with pytest.raises(QGenError, match="install the extra gguf"):
         embedded_model(file).reply([prompt("Is it?")])
