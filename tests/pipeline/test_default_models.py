@@ -154,4 +154,6 @@ prompts = ["Who is this? " + " ".join({TEXT!r}.split()[:count]) for count in (2,
 alone = [generator.complete([prompt], 2, "cpu")[0] for prompt in prompts]
 print(sum(a == b for a, b in zip(alone, generator.complete(prompts, 2, "cpu"))))
 """
-    assert subprocess.check_output([sys.executable, "-c", code], env=os.environ | kernels).strip() == b"7"
+    # MKL, which CTranslate2 picks on Intel's processors, rounds a score's last digit by the batch's size.
+    env = os.environ | kernels | {"CT2_USE_MKL": "0"}
+    assert subprocess.check_output([sys.executable, "-c", code], env=env).strip() == b"7"
