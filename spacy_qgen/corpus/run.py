@@ -55,6 +55,8 @@ def run(
     watch: Watch,
 ) -> None:
     """Write a result for each document, in order, through `watch`."""
+    if failure := _failure_of_all(documents):
+        raise failure
     worker = Worker(order)  # for Ray too: it checks the settings here, and loads no model until it is called
     if output is None or (output.exists() and not (output.is_file() or chosen.files)):
         with closing(_work(order, worker, documents, 0, engine)) as work:
@@ -67,7 +69,8 @@ def run(
             with closing(_work(order, worker, documents, journal.done, engine)) as work:
                 for batch, results in work:
                     journal.add(batch, results)
-            chosen.save(watch(journal.results(documents)), output, digest)
+            if not (failure := _failure_of_all(journal.results(documents))):
+                chosen.save(watch(journal.results(documents)), output, digest)
         except KeyboardInterrupt:
             logger.warning(f"Stopped.{_way_on(journal, len(documents))}")
             raise
@@ -78,6 +81,18 @@ def run(
                 else error
             )
             raise QGenError(f"{cause}{_way_on(journal, len(documents))}") from error
+    if failure:  # once the journal is gone, since it holds nothing to go on from
+        raise failure
+
+
+def _failure_of_all(documents: Iterable[Document] | Iterable[Result]) -> QGenError | None:
+    """Such a run has nothing to put in the place of an earlier output."""
+    first = None
+    for document in documents:
+        if not document.error:
+            return None
+        first = first or document.error
+    return QGenError(f"No document could be read. The first: {first}") if first else None
 
 
 def _announce(journal: Journal, output: Path, total: int) -> None:

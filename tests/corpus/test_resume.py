@@ -180,6 +180,18 @@ def test_a_fault_that_is_not_the_documents_stops_the_run(corpus, monkeypatch, wo
     assert_whole(rows)
 
 
+@pytest.mark.parametrize("output", ["out.jsonl", "out.gift"])
+@pytest.mark.parametrize(("key", "cause"), [("context", '"text"'), ("text", "Odd.")])
+def test_a_run_in_which_every_document_fails_leaves_the_output_alone(corpus, monkeypatch, output, key, cause):
+    corpus(1)
+    Path("in.jsonl").write_text(f'{{"{key}": "The dam broke in 1002."}}\n' * 3)
+    Path(output).write_text("My quiz")
+    fail_on(monkeypatch, "1002", ValueError("Odd."))
+    result = generate(output=output)
+    assert result.exit_code == 2 and "No document could be read" in result.stderr and cause in result.stderr
+    assert Path(output).read_text() == "My quiz" and hidden() == []
+
+
 def test_an_output_inside_the_pipeline_resumes(corpus, stop_after):
     corpus(4)
     stop_after(2, output="ruler/out.jsonl")
