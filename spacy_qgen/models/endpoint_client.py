@@ -146,12 +146,11 @@ def _fault_in(body: bytes) -> tuple[int, str] | None:
         error = json.loads(body)["error"]
     except (ValueError, LookupError, TypeError):
         return None
+    if not error:
+        return None
     code = error.get("code") if isinstance(error, dict) else None
-    return (
-        (code if isinstance(code, int) and code in range(400, 600) else 502, _message(error))
-        if error
-        else None
-    )
+    status = code if isinstance(code, int) and 400 <= code < 600 else 502
+    return status, _message(error)
 
 
 def _message(body: object) -> str:
