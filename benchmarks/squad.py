@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from spacy_qgen.reading.document import Document, from_row
-from spacy_qgen.reading.rows import Row
+from spacy_qgen.reading.document import Document
+from spacy_qgen.reading.rows import Row, from_row
 
 
 @dataclass(frozen=True)

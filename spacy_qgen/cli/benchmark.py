@@ -47,7 +47,7 @@ def benchmark(
     from ..models.hub import GENERATOR
     from ..models.process import cpu_threads, resolve_device
     from ..pipeline.load import build_recognizer, with_preset
-    from ..reading.sources import find_files
+    from ..reading.finding import find_files
     from ..research.benchmark.cases import read_cases
     from ..research.benchmark.chat_trial import PRECISIONS, chat_systems, run_chat_trial
     from ..research.benchmark.figures import figures_of, table_of

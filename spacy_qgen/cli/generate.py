@@ -101,7 +101,8 @@ def generate(
     from ..corpus.run import choose_engine, run
     from ..exporting.formats import choose_format
     from ..pipeline.load import with_preset
-    from ..reading.sources import find_files, read_documents
+    from ..reading.finding import find_files
+    from ..reading.sources import read_documents
 
     output = None if output == Path("-") else output
     chosen = choose_format(output_format, output)

@@ -11,7 +11,8 @@ from ..extensions import set_answers, store
 from ..models.hub import logger
 from ..reading.clean import CleanText
 from ..reading.document import Id
-from ..reading.sources import find_files, read_documents
+from ..reading.finding import find_files
+from ..reading.sources import read_documents
 from .pieces import tokenized
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager, nullcontext
 from typing import BinaryIO
 
 import regex
-from bs4 import UnicodeDammit
+from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from ..errors import QGenError
 
@@ -37,6 +37,12 @@ def read_text(name: str) -> str:
 def read_bytes(name: str) -> bytes:
     with _opened(name) as file:
         return file.read()
+
+
+def decode_page(data: bytes, name: str) -> str:
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
+    legacy = "windows-1252" if declared in (None, "iso-8859-1") else str(declared)  # as browsers read it
+    return UnicodeDammit(data, user_encodings=["utf-8", legacy]).unicode_markup or ""
 
 
 @contextmanager

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import regex
 from bs4 import BeautifulSoup, NavigableString, Tag
-from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from ..errors import QGenError
+from .decoding import decode_page
 from .document import Document
 from .superscripts import raised
 
@@ -44,10 +44,7 @@ class _Run(NamedTuple):
 
 
 def read_html(data: bytes, source: str) -> Document:
-    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
-    legacy = "windows-1252" if declared in (None, "iso-8859-1") else str(declared)  # as browsers read it
-    markup = UnicodeDammit(data, user_encodings=["utf-8", legacy]).unicode_markup
-    if not (text := prose_of(markup or "")):
+    if not (text := prose_of(decode_page(data, source))):
         raise QGenError(
             f"{source}: the page has no text. If a script writes it, save the page from a browser."
         )

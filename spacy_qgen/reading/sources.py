@@ -1,4 +1,4 @@
-"""From the paths on a command line to documents."""
+"""From files to documents, each by the reader of its format."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
@@ -9,14 +9,14 @@ import regex
 from ..errors import QGenError
 from ..limits import MAX_CHARS, check_length
 from .csv import table_rows
-from .decoding import STDIN, read_blocks, read_bytes
-from .document import Document, from_row
+from .decoding import read_blocks, read_bytes
+from .document import Document
 from .docx import read_docx
 from .html import read_html
 from .jsonl import jsonl_rows
 from .parquet import parquet_rows
 from .pdf import read_pdf
-from .rows import Row
+from .rows import Row, from_row
 from .spool import Spool
 
 _ROW_READERS: dict[str, Callable[[Iterable[str], str], Iterator[Row]]] = {
@@ -25,33 +25,11 @@ _ROW_READERS: dict[str, Callable[[Iterable[str], str], Iterator[Row]]] = {
 }
 _BYTE_READERS = {"pdf": read_pdf, "docx": read_docx, "html": read_html}
 INPUT_FORMATS = ("text", "markdown", *_ROW_READERS, "parquet", *_BYTE_READERS)
-_ENDINGS = {
+ENDINGS = {
     ".txt": "text", ".text": "text", ".md": "markdown", ".markdown": "markdown",
     ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "csv",
     ".parquet": "parquet", ".pdf": "pdf", ".docx": "docx", ".html": "html", ".htm": "html", ".xhtml": "html",
 }  # fmt: skip
-
-
-def find_files(paths: Sequence[str], *outputs: Path | None) -> tuple[list[str], list[str]]:
-    """The files to read, and the files in folders that are of no known format."""
-    files: list[str] = []
-    skipped: list[str] = []
-    for name in paths:
-        path = Path(name)
-        if name != STDIN and not path.exists():
-            raise QGenError(f"{name}: no such file or folder.")
-        if name == STDIN or not path.is_dir():
-            if _is_output(path, outputs):
-                raise QGenError(f"{name} is both input and output: choose another output file.")
-            files.append(name)
-            continue
-        inside = [file for file in _walk(path) if not _is_output(file, outputs)]
-        known = [str(file) for file in inside if file.suffix.lower() in _ENDINGS]
-        if not known:
-            raise QGenError(f"{name}: the folder has no file that ends in {', '.join(_ENDINGS)}.")
-        files += known
-        skipped += (str(file) for file in inside if file.suffix.lower() not in _ENDINGS)
-    return files, skipped
 
 
 def read_documents(files: Sequence[str], input_format: str | None) -> Spool[Document]:
@@ -79,7 +57,7 @@ def read_documents(files: Sequence[str], input_format: str | None) -> Spool[Docu
 
 def read_rows(name: str, wanted: Sequence[str]) -> list[Row]:
     """The rows of a JSONL file, or of a CSV file whose header has one of the `wanted` columns."""
-    kind = _ENDINGS.get(Path(name).suffix.lower())
+    kind = ENDINGS.get(Path(name).suffix.lower())
     if kind not in _ROW_READERS:
         raise QGenError(f"{name}: expected a file that ends in .jsonl, .json, .csv or .tsv.")
     blocks = read_blocks(name)
@@ -89,25 +67,14 @@ def read_rows(name: str, wanted: Sequence[str]) -> list[Row]:
     return rows
 
 
-def _walk(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.rglob("*")):
-        # Word keeps a hidden "~$" file beside a document that is open.
-        if path.is_file() and not any(p.startswith((".", "~$")) for p in path.relative_to(folder).parts):
-            yield path
-
-
-def _is_output(path: Path, outputs: Sequence[Path | None]) -> bool:
-    return path.exists() and any(each and each.is_file() and path.samefile(each) for each in outputs)
-
-
 def _read(name: str, input_format: str | None) -> Iterable[Document]:
     ending = Path(name).suffix.lower()
-    if not input_format and ending not in _ENDINGS and regex.fullmatch(r"\.[a-z]\w*", ending):
+    if not input_format and ending not in ENDINGS and regex.fullmatch(r"\.[a-z]\w*", ending):
         raise QGenError(
             f"{name}: {ending} files are not read. Save it as text, Markdown, PDF, DOCX, HTML, JSONL or CSV, "
             "or name its format with --input-format."
         )
-    kind = input_format or _ENDINGS.get(ending)
+    kind = input_format or ENDINGS.get(ending)
     if kind == "parquet":
         return map(from_row, parquet_rows(name))
     if kind in _BYTE_READERS:

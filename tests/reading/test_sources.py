@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_qgen import QGenError
-from spacy_qgen.reading.sources import find_files, read_documents
+from spacy_qgen.reading.sources import read_documents
 
 TEXT = "Zoë’s café, the “Quay”, opened in 1931."
 TABLE = f'id,text,answers\na,"{TEXT}",1931|café\nb,It sank.,\n'
@@ -100,14 +100,3 @@ def test_a_json_array(read):
 def test_unreadable_files_name_the_cause(read, name, content, cause):
     with pytest.raises(QGenError, match=f"^{name}: .*{cause}"):
         read(name, content)
-
-
-def test_a_folder_is_walked_in_order_without_its_output(tmp_path):
-    for name in ("b.md", "a/c.txt", "out.jsonl", "photo.png", ".git/x.txt", "~$a.docx"):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).touch()
-    files, skipped = find_files([str(tmp_path)], tmp_path / "out.jsonl")
-    assert (files, skipped) == (
-        [str(tmp_path / "a/c.txt"), str(tmp_path / "b.md")],
-        [str(tmp_path / "photo.png")],
-    )

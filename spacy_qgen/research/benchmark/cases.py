@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import QGenError
-from ...reading.document import Document, from_row
-from ...reading.rows import Row
-from ...reading.sources import find_files, read_documents
+from ...reading.document import Document
+from ...reading.finding import find_files
+from ...reading.rows import Row, from_row
+from ...reading.sources import read_documents
 from ..training.datasets import read_dataset
 from ..training.pairs import Pair
 

@@ -10,8 +10,7 @@ import regex
 
 from ...errors import QGenError
 from ...question import Entity
-from ...reading.document import from_row
-from ...reading.rows import Row
+from ...reading.rows import Row, from_row
 
 FORMAT = 1
 PASSAGE_COLUMNS = ("text", "context", "passage")
