@@ -3,6 +3,7 @@
 from .errors import QGenError
 
 MAX_CHARS = 10_000_000  # a book of 500 pages has about 1.2 million
+MAX_UNZIPPED = 50_000_000  # bytes of markup in a Word, PowerPoint or EPUB file, without its pictures
 MAX_QUESTIONS = 100_000
 
 

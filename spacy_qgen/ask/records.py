@@ -67,6 +67,13 @@ class Task:
     def headings(self) -> list[Span]:
         return self.source.outline.headings(self.target.start)
 
+    @property
+    def sentences(self) -> list[Span]:
+        """Those of the passage that may be asked about, or that hold the answer."""
+        asides, held = self.source.outline.asides, self.answer_span or (0, 0)
+        spans = self.passage.sentences
+        return [(a, b) for a, b in spans if 0 in asides[a:b] or (a < held[1] and held[0] < b)] or list(spans)
+
     def mask(self) -> Mask:
         """For one prompt: `hide` what is sent, and `restore` what comes back."""
         return Mask(self.source.names, self.passage.source)

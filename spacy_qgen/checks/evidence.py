@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..ask.records import Item, Verdict
 from ..lang.en.standalone import outside_reference
 from ..text.compare import roots
+from ..text.formulas import whole_formula
 from ..text.locate import find
 from ..text.passages import Span
 
@@ -18,17 +19,25 @@ def add_evidence(items: Sequence[Item]) -> Iterator[Verdict]:
     for item in items:
         outline, target = item.task.source.outline, item.task.target
         if item.answer_span or not item.answer:
-            yield replace(
-                item, evidence=tuple(outline.spans(*item.answer_span or (target.start, target.end)))
-            )
+            spans = outline.spans(*item.answer_span or (target.start, target.end))
+            item = replace(item, evidence=tuple(spans))
         else:
-            yield _quoting(replace(item, evidence=_search(item)))
+            item = _quoting(replace(item, evidence=_search(item)))
+        yield item if item.task.kind.is_quoted else _with_leads(item)
+
+
+def _with_leads(item: Item) -> Item:
+    """A list item says little without what it stands under, and a cell without the start of its row."""
+    outline, starts = item.task.source.outline, [start for start, _ in item.evidence]
+    rows = (outline.spans(*row[0][2:])[0] for start in starts if (row := outline.layout.cells(start)))
+    leads = (lead for start in starts for lead in outline.leads(start))
+    return replace(item, evidence=tuple(sorted({*item.evidence, *rows, *leads})))
 
 
 def _search(item: Item) -> tuple[Span, ...]:
     """The fewest sentences that have the key's words and then the question's. The writer's own win a tie."""
-    outline, passage = item.task.source.outline, item.task.passage
-    words = {span: roots(outline.text[slice(*span)]) for span in outline.spans(passage.start, passage.end)}
+    outline = item.task.source.outline
+    words = {span: roots(outline.text[slice(*span)]) for span in item.task.sentences}
     cited = {span for each in item.evidence for span in outline.spans(*each)}
     key, asked = own_roots(item), roots(item.text)
     found: list[Span] = []
@@ -53,7 +62,7 @@ def _quoting(item: Item) -> Item:
     text = item.task.source.outline.text
     for start, end in () if item.task.is_supplied else item.evidence:
         if span := find(text[start:end], item.answer or ""):
-            span = start + span[0], start + span[1]
+            span = whole_formula(text, start + span[0], start + span[1])
             return replace(item, answer=text[slice(*span)], answer_span=span)
     return item
 

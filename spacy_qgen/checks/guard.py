@@ -9,6 +9,7 @@ import regex
 from ..delex.placeholders import MODEL_TOKEN, PLACEHOLDER
 from ..question import Entity, Rejection
 from ..text.index import Index
+from ..text.marks import CODE, FORMULA
 from ..text.tokens import Token, fold, tokenize
 from .facts import Fact, facts_of, plain_facts_of
 
@@ -77,6 +78,8 @@ class Guard:
             for placeholder in pattern.finditer(question):
                 if placeholder[0] not in self._passage:
                     return Rejection(question, "placeholder", placeholder[0])
+        if FORMULA in question or CODE in question:
+            return Rejection(question, "placeholder", FORMULA if FORMULA in question else CODE)
         for word in tokens:
             if word.key in self._rare_words:
                 return Rejection(question, "rare_word", word.text)

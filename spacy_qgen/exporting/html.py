@@ -12,7 +12,7 @@ from .listing import printable, title_of
 from .quiz import Item, by_document
 
 Spans = Mapping[int, tuple[int, int]]  # by the question's number
-_TAGS = {"heading": ("<h3>", "</h3>"), "item": ('<p class="item">', "</p>"), "prose": ("<p>", "</p>")}
+_TAGS = {"heading": ("<h3>", "</h3>"), "item": ('<p class="item">', "</p>")}
 _KINDS = {"choice": "Choose one", "true_false": "True or false?", "cloze": "Fill in the blank"}
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
@@ -117,7 +117,7 @@ def _blocks(text: str, items: Sequence[Item]) -> Iterator[str]:
                 html = f'<span class="e{number}"{anchor}>{html}</span>'
             unlinked.difference_update(numbers)
             parts.append(html)
-        yield "".join(parts).join(_TAGS[block.kind])
+        yield "".join(parts).join(_TAGS.get(block.kind, ("<p>", "</p>")))
 
 
 def _marked(text: str, start: int, end: int, numbers: list[int], answers: Spans) -> str:

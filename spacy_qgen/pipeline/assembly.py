@@ -13,6 +13,7 @@ from ..ask.settings import Settings
 from ..checks.evidence import add_evidence
 from ..checks.faithful import KeepUnfaithful, check_faithful
 from ..checks.key import check_key
+from ..checks.lists import check_lists
 from ..checks.own import run_own_check
 from ..checks.reading import check_reading
 from ..checks.score import check_score
@@ -53,6 +54,7 @@ def steps_for(searches: Searches, settings: Settings) -> Steps:
         partial(check_wording, settings),
         partial(defer_weak, searches),
         add_evidence,
+        check_lists,
         partial(check_repeats, searches),
         *([] if settings.generator else [check_key, mark_down_loose]),
     ]

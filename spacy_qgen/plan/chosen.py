@@ -12,8 +12,8 @@ from ..ask.settings import Settings
 from ..lang.en.reasons import cue_of
 from ..protocols import Target, TargetRanker
 from ..question import Rejection
+from ..text.formulas import whole_formula
 from ..text.passages import Outline
-from .asides import mark_asides
 from .spread import TargetQueue
 from .tasks import first_try, language_note, takes_passages, takes_sentences
 
@@ -62,7 +62,8 @@ class ChosenTargets:
     def _targets(self, kind: Kind) -> Sequence[Target]:
         outline = self._source.outline
         if takes_passages(kind, self._settings):
-            return [Target(*span, min((span[1] - span[0]) / 400, 1.0)) for span in outline.passages()]
+            spans = (span for span in outline.passages() if 0 in outline.asides[slice(*span)])
+            return [Target(*span, min((span[1] - span[0]) / 400, 1.0)) for span in spans]
         return list(_sentences(outline)) if takes_sentences(kind, self._settings) else self._source.spans()
 
     def _suits(self, kind: Kind, target: Target) -> bool:
@@ -100,19 +101,22 @@ def nothing_left(has_kept: bool, has_notes: bool) -> list[str]:
 
 def ranked_spans(doc: Doc, outline: Outline, ranker: TargetRanker) -> list[Target]:
     """Those that stand inside one statement."""
-    asides = mark_asides(outline)
+    asides = outline.asides
 
     def is_in_a_statement(target: Target) -> bool:
         sentence = outline.sentences[outline.sentence_at(target.start)]
         inside = sentence.start <= target.start and target.end <= sentence.end
         return inside and 1 not in asides[target.start : target.end]
 
-    return list(filter(is_in_a_statement, ranker(doc))) if outline.sentences else []
+    if not outline.sentences:
+        return []
+    whole = (Target(*whole_formula(outline.text, each.start, each.end), each.score) for each in ranker(doc))
+    return list(filter(is_in_a_statement, whole))
 
 
 def _sentences(outline: Outline) -> Iterator[Target]:
     """First those that give a reason, a consequence or a means."""
-    asides = mark_asides(outline)
+    asides = outline.asides
     for start, end, *_ in outline.sentences:
         sentence = outline.text[start:end]
         if len(sentence.split()) in _SENTENCE_WORDS and 0 in asides[start:end]:

@@ -13,7 +13,6 @@ from ..question import Rejection
 from ..text.compare import roots
 from ..text.passages import PASSAGE_CHARS, Outline
 from ..text.sentences import Sentence
-from .asides import mark_asides
 from .chosen import nothing_left
 from .tasks import language_note
 
@@ -110,7 +109,7 @@ def stretches_of(outline: Outline) -> list[Stretch]:
 
 
 def _runs(outline: Outline) -> list[list[Sentence]]:
-    asides = mark_asides(outline)
+    asides = outline.asides
     runs: list[list[Sentence]] = []
     for sentence in (each for each in outline.sentences if 0 in asides[each.start : each.end]):
         if runs and _goes_on(runs[-1], sentence):

@@ -8,7 +8,7 @@ from ..ask.settings import Settings
 from ..lang.detect import other_language
 from ..lang.en.reasons import openings_for
 from ..protocols import Target
-from ..text.passages import PASSAGE_CHARS
+from ..text.passages import PASSAGE_CHARS, Passage
 
 # A supplied answer cannot be exchanged for a better one, so it is tried in several ways: each is a
 # passage size (0 is the answer's sentence alone) and an opening that the drafts are forced to have.
@@ -31,8 +31,7 @@ def first_try(
     source: Source, kind: Kind, target: Target, settings: Settings, answer: str | None = None
 ) -> Task:
     size, opening = _ways(source, kind, target, settings)[0]
-    passage = source.outline.around(target.start, target.end, size, kind.is_inferred)
-    return Task(source, kind, target, passage, answer, opening=opening)
+    return Task(source, kind, target, _passage(source, kind, target, size), answer, opening=opening)
 
 
 def next_try(outcome: Outcome, settings: Settings) -> Task | None:
@@ -41,7 +40,7 @@ def next_try(outcome: Outcome, settings: Settings) -> Task | None:
     if retry == len(ways):
         return None
     size, opening = ways[retry]
-    passage = task.source.outline.around(task.target.start, task.target.end, size, task.kind.is_inferred)
+    passage = _passage(task.source, task.kind, task.target, size)
     return replace(task, passage=passage, opening=opening, count=missing, retry=retry, tried=tried)
 
 
@@ -51,6 +50,11 @@ def language_note(passage: str, settings: Settings) -> str | None:
         return None
     only = "English" if settings.language == "en" else repr(settings.language)
     return f"The model is {only}-only, and a passage is in another language ({found})."
+
+
+def _passage(source: Source, kind: Kind, target: Target, size: int) -> Passage:
+    passage = source.outline.around(target.start, target.end, size, kind.is_inferred)
+    return passage if kind.is_quoted else source.outline.structured(passage, target.start)
 
 
 def _ways(source: Source, kind: Kind, target: Target, settings: Settings) -> Sequence[tuple[int, str]]:

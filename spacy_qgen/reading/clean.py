@@ -4,29 +4,34 @@ Markup, wrapped lines, odd spaces and decomposed accents would each change what 
 Without them, a file gives the same questions however it was saved.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from ..question import Entity, Evidence, Question
 from ..text.cleaning import denoise, unwrap_blocks
-from ..text.edits import Edited
+from ..text.edits import Edit, Edited
+from .dialects import dialect_edits, formula_edits
 from .document import Document
-from .markdown import strip_asides, strip_markup
+from .formulas.latex import latex_edits
+from .markdown import markup_edits
 
 
 class CleanText:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._steps = []
+        self._steps: list[Edited] = []
         self.text = document.text
-        for step in (
-            (denoise, strip_asides, strip_markup, unwrap_blocks)
-            if document.is_markdown
-            else (denoise, unwrap_blocks)
-        ):
-            self._steps.append(Edited(self.text, step(self.text)))
-            self.text = self._steps[-1].text
+        self.left_out = Counter(document.left_out)
+        self._edit(denoise(self.text))
+        if document.is_markdown:
+            self._edit(formula_edits(self.text))
+            self._edit(*dialect_edits(self.text))
+            self._edit(*markup_edits(self.text))
+        else:
+            self._edit(latex_edits(self.text))
+        self._edit(unwrap_blocks(self.text))
 
     def answers(self) -> Iterator[dict[str, Any]]:
         """The supplied answers, placed in the clean text."""
@@ -49,7 +54,7 @@ class CleanText:
         """
         source = self._document.text
         places = ((entity.label, *self._back(entity.start, entity.end)) for entity in question.entities)
-        entities = tuple(Entity(source[start:end], label, start, end) for label, start, end in places)
+        entities = tuple(Entity(source[a:b], label, a, b) for label, a, b in places if a < b)
         start, end = self._back(question.context_start, question.context_end)
         evidence = tuple(Evidence(*self._back(each.start, each.end)) for each in question.evidence)
         question = replace(
@@ -61,9 +66,16 @@ class CleanText:
         # A key with markup or a line break would stand out from its distractors, so it keeps its clean form.
         answer = source[start:end]
         is_plain = question.choices or (has_plain_keys and question.answer_index is None)
-        if is_plain and answer != question.answer:
+        # A table's cell is read with its headings, which do not stand there in the source.
+        is_added = start >= self._back(question.answer_start, question.answer_start + 1)[1]
+        if is_added or (is_plain and answer != question.answer):
             return replace(question, answer_start=None, answer_end=None)
         return replace(question, answer=answer, answer_start=start, answer_end=end)
+
+    def _edit(self, edits: Iterable[Edit], left_out: Mapping[str, int] | None = None) -> None:
+        self._steps.append(Edited(self.text, edits))
+        self.text = self._steps[-1].text
+        self.left_out.update(left_out)
 
     def _forward(self, start: int, end: int) -> tuple[int, int]:
         for step in self._steps:

@@ -1,8 +1,8 @@
 """What every reader yields, and the result that every exporter takes."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from ..question import Question, Report
 from ..text.locate import Answer
@@ -20,6 +20,7 @@ class Document:
     is_markdown: bool = False
     error: str | None = None
     pages: Sequence[tuple[int, int]] = ()  # each offset at which the page changes, and the page from there
+    left_out: Mapping[str, int] = field(default_factory=dict)  # how many of each kind of part
 
 
 @dataclass(frozen=True)

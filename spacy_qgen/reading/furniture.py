@@ -13,9 +13,8 @@ _EDGE = 0.08  # no text stands this far out
 _MOST_LINES = 3  # of a head or a foot
 _NUMBER = regex.compile(r"(?i)\W*(?:p(?:age|\.) ?)?(?:\d+|[ivx]{1,6})(?: ?(?:/|of) ?\d+)?\W*")
 _LEADER = regex.compile(r"(?:[.·] ?){5,}\w+(?:, \d+)*$")  # of the contents, or an index
-_IMPRINT = regex.compile(
-    r"(?i)©|\bcopyright\b|all rights reserved|https?://|www\.|\bpage \d|^\d+ [|•·] | [|•·] \d+$"
-)
+_IMPRINT = regex.compile(r"(?i)©|\bcopyright\W+(?:c\W+)?\d|all rights reserved|^\d+ [|•·] | [|•·] \d+$")
+_ADDRESS = regex.compile(r"(?i)https?://|www\.|\bpage \d")
 
 
 def without_furniture(pages: Sequence[Sequence[Line]]) -> list[Line]:
@@ -31,13 +30,16 @@ def without_furniture(pages: Sequence[Sequence[Line]]) -> list[Line]:
     full = 0.7 * median(len(line.text) for line in lines)
 
     def is_furniture(line: Line, group: Sequence[Line]) -> bool:
-        if len(found_on[_pattern(line)]) > 1 or _NUMBER.fullmatch(line.text) or _IMPRINT.search(line.text):
+        is_full = line.size > 0.94 * size and len(line.text) >= full
+        is_imprint = _IMPRINT.search(line.text) or (_ADDRESS.search(line.text) and not is_full)
+        if len(found_on[_pattern(line)]) > 1 or _NUMBER.fullmatch(line.text) or is_imprint:
             return line.size < 1.3 * size  # "Chapter 2" is a heading, though "Chapter 1" stood in its place
-        if not _EDGE < line.depth < 1 - _EDGE and any(_NUMBER.fullmatch(each.text) for each in group):
+        if not _EDGE < line.depth < 1 - _EDGE and (
+            _ADDRESS.search(line.text) or any(_NUMBER.fullmatch(each.text) for each in group)
+        ):
             return True
         # A head that changes from page to page stands alone, and is neither a heading nor a line of the text.
         is_heading = line.size > 1.05 * size or line.is_bold
-        is_full = line.size > 0.94 * size and len(line.text) >= full
         is_text = is_full or STOP.search(line.text) or BULLET.match(line.text)
         return group[-1].base - group[0].base < size and not (is_heading or is_text)
 
@@ -58,4 +60,6 @@ def _margins(page: Sequence[Line]) -> Iterator[list[Line]]:
 
 
 def _pattern(line: Line) -> str:
-    return regex.sub(r"[\d\W]+", "", line.text.lower())
+    """What a running head keeps from page to page. Sentences that differ in their numbers are not one."""
+    is_sentence = STOP.search(line.text) and _EDGE < line.depth < 1 - _EDGE
+    return regex.sub(r"\W+" if is_sentence else r"[\d\W]+", "", line.text.lower())

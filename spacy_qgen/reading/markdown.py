@@ -1,118 +1,145 @@
-"""Markdown input: the edits that leave only its prose, headings and list items."""
+"""Markdown input: it is read as the HTML that it stands for, in which each word knows its place."""
 
 import html
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import accumulate
 
 import regex
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from mdit_py_plugins.admon import admon_plugin
+from mdit_py_plugins.deflist import deflist_plugin
 
 from ..text.edits import Edit
+from .formulas.latex import read_latex
+from .lines import Line
+from .preformatted import is_prose
+from .prose import PLACED, Prose
 
-_ASIDE = regex.compile(
-    r"""(?mx)
-      \A(---|\+\+\+)[ \t]*\n (?: (?: [\w-]+[ ]?[:=].* | [ \t\#\[-].* )? \n )+? \1[ \t]*$  # front matter
-    | ~~[^~\n]+~~  # what is struck out no longer holds
-    | \[\^[\w-]+\]:?  # the mark of a footnote
-    """
-)
 _AFTER_LINK = regex.compile(r"[^\]]*\](\((?:[^()]|(?1))*\)|\[[^\]]*\])?")
 _AFTER_IMAGE = regex.compile(r"[^!]*!" + _AFTER_LINK.pattern)
 _HTML_PART = regex.compile(
-    r"<!--.*?-->|<(script|style|pre)\b.*?</\1>|<[/!]?[a-zA-Z][^<>]*>"
-    r"|(?P<text_special>&\#?\w+;)|(?P<text>[^<&\s]+|[<&])|(?P<space>\s+)",
-    regex.S,
+    r"(?s)(?P<markup><!--.*?-->|<(script|style)\b.*?</\2>|<[/!?]?[a-zA-Z][^<>]*>|\s+)|&\#?\w+;|[^<&\s]+|[<&]"
 )
 _BETWEEN_DIGITS = regex.compile(r"(?<=\d)\*+(?=\d)")
-_CODE_PART = regex.compile(r"(?P<text>\S+)|(?P<space>\s+)")
-_BREAKING_TAG = regex.compile(r"</?(?:br|p|div|li|t[dhr]|h\d|summary)\b")
+_OPENING_TAG = regex.compile(r"<(?!(?:br|hr|img|wbr|input|p|li|[abiu])\b)([\w-]+)[^>]*(?<!/)>")
+_DEEPEST = 200  # a list takes two levels for each of its own
 
 
-def strip_asides(source: str) -> Iterator[Edit]:
-    """What CommonMark would read as text, though it is none of the document's."""
-    return (Edit(*match.span(), "") for match in _ASIDE.finditer(source))
+@cache
+def _parser() -> MarkdownIt:
+    # Without `text_join`, an escape or an entity is a token of its own that knows its source.
+    parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST}).use(admon_plugin).use(deflist_plugin)
+    return parser.enable(["table", "strikethrough"]).disable("text_join")
 
 
-def strip_markup(source: str) -> Iterator[Edit]:
-    """Replace what stands between the runs of text. Code blocks and images go with it."""
-    position = 0
-    for start, end, lead, text in _runs(source):
-        if start > position or lead:
-            yield Edit(position, start, lead)
+def markup_edits(source: str) -> tuple[list[Edit], Counter[str]]:
+    """The edits that leave only the prose, and a count of what they leave out."""
+    placer, blocks = _Placer(source), list(_blocks(source))
+    for block in blocks:
+        placer.place(block)
+    prose = Prose(_parser().renderer.render(blocks, _parser().options, {}), spans=placer.spans)
+    return list(_edits(source, prose.line)), prose.left_out
+
+
+def _blocks(source: str, first_line: int = 0) -> Iterator[Token]:
+    blocks = _parser().parse(source)
+    for before, block in zip([None, *blocks], blocks, strict=False):
+        block.map = block.map and [line + first_line for line in block.map]
+        if block.type == "code_block" and block.map and is_prose(block.content):
+            yield from _blocks(regex.sub(r"(?m)^[ \t]+", "", block.content), block.map[0])
+        elif block.type == "fence" and block.info.strip() == "math":
+            yield Token("html_inline", "", 0, content=f"<p>{html.escape(read_latex(block.content))}</p>")
+        elif not (before and before.type == "admonition_title_open" and " " not in block.content):
+            yield block  # but not the label "Note"
+
+
+class _Placer:
+    """Turns each block's words into HTML that names their `spans`. The parser itself knows only lines."""
+
+    def __init__(self, source: str) -> None:
+        self.spans: dict[str, tuple[int, int]] = {}
+        self._source = source
+        self._line_starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
+        self._position = self._limit = 0
+
+    def place(self, block: Token) -> None:
+        if block.map and block.type in ("inline", "html_block"):
+            self._position = max(self._position, self._line_starts[block.map[0]])
+            self._limit = self._line_starts[block.map[1]]
+        if block.type == "html_block":
+            block.content = _HTML_PART.sub(self._html_part, block.content)
+        for token in block.children or ():
+            if (markup := self._inline(token, block.content)) is not None:
+                token.type, token.content = "html_inline", markup
+
+    def _html_part(self, part: regex.Match[str]) -> str:
+        if not part["markup"]:
+            return self._text(part[0], html.unescape(part[0]))
+        self._find(part[0].strip())
+        return str(part[0])
+
+    def _inline(self, token: Token, paragraph: str) -> str | None:
+        """None leaves the token to the parser's own renderer."""
+        source, position = self._source, self._position
+        if token.type in ("text", "code_inline"):
+            pattern = r"\S+" if token.type == "code_inline" else r"\S(?:.*\S)?"
+            return regex.sub(pattern, lambda words: self._text(words[0], words[0]), token.content)
+        if token.type == "text_special":
+            return self._text(token.markup, token.content)
+        if token.type in ("softbreak", "hardbreak"):
+            if regex.fullmatch(r"\w-", source[position - 2 : position]):
+                return self._text("\n", "\n")  # the word is mended with those of plain text
+            self._find("\n")
+            return " "
+        if token.type.startswith(("em_", "strong_")) and (stars := _BETWEEN_DIGITS.match(source, position)):
+            return self._text(stars[0], stars[0])  # 2*3*4 must not become 234
+        if token.type == "image" or (token.type == "link_close" and token.markup != "autolink"):
+            rest = (_AFTER_IMAGE if token.type == "image" else _AFTER_LINK).match(
+                source, position, self._limit
+            )
+            self._position = rest.end() if rest else position
+            return " " if token.type == "image" else None
+        if token.type == "html_inline":
+            # A tag that is never closed is meant as text, as in "List<String>" and "the <script> tag".
+            if (tag := _OPENING_TAG.match(token.content)) and f"</{tag[1]}".lower() not in paragraph.lower():
+                return " " if "=" in token.content else self._text(token.content, token.content)
+            self._find(token.content)
+        return None
+
+    def _text(self, written: str, text: str) -> str:
+        if (span := self._find(written)) is None:  # the parser changed it, as it does "\|" in a table
+            return html.escape(text)
+        self.spans[key := str(len(self.spans))] = span
+        return f'<{PLACED} id="{key}">{html.escape(text)}</{PLACED}>'
+
+    def _find(self, written: str) -> tuple[int, int] | None:
+        """The next place of some source text, which is then passed."""
+        if (start := self._source.find(written, self._position, self._limit)) < 0:
+            return None
+        self._position = start + len(written)
+        return start, self._position
+
+
+def _edits(source: str, line: Line) -> Iterator[Edit]:
+    position, added = 0, ""
+    for text, span in line:
+        if span is None or span[0] < position:  # such as a merged cell, for the second time
+            added += text
+            continue
+        start, end = span
+        yield from _replacing(position, start, added)
         if text != source[start:end]:
             yield Edit(start, end, text)
-        position = end
-    yield Edit(position, len(source), "")
+        position, added = end, ""
+    yield Edit(position, len(source), added)
 
 
-def _runs(source: str) -> Iterator[tuple[int, int, str, str]]:
-    """Each run of text: its span, the plain text that leads to it, and its own."""
-    # Without `text_join`, an escape or an entity is a token of its own that knows its source.
-    parser = MarkdownIt("commonmark").enable("table").disable("text_join")
-    line_starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
-    position, lead, in_item = 0, "", 0
-    for block in parser.parse(source):
-        in_item += {"list_item_open": 1, "list_item_close": -1}.get(block.type, 0)
-        if block.type in ("heading_open", "thead_open"):
-            lead = "\n\n# "
-        elif block.type == "paragraph_open" or (block.type == "tr_open" and lead != "\n\n# "):
-            lead = "\n\n- " if in_item or block.type == "tr_open" else "\n\n"
-        elif block.type in ("th_close", "td_close"):
-            lead = lead or ", "
-        elif block.map and block.type in ("inline", "html_block"):
-            position, limit = max(position, line_starts[block.map[0]]), line_starts[block.map[1]]
-            if block.type == "html_block":
-                lead = "\n\n"
-            for child in _inline_tokens(block):
-                start, position, text = _place(child, source, position, limit)
-                if start is None:
-                    lead += text
-                else:
-                    yield start, position, lead, text
-                    lead = ""
-
-
-def _place(token: Token, source: str, position: int, limit: int) -> tuple[int | None, int, str]:
-    """An inline token's start and end in the source, and its text. Markup has no start."""
-    if token.type == "space":
-        return None, position, " "
-    if token.type in ("softbreak", "hardbreak"):
-        at_hyphen = regex.fullmatch(r"\w-", source[position - 2 : position])
-        return None, source.find("\n", position, limit) + 1 or position, "" if at_hyphen else " "
-    if token.type.startswith(("em_", "strong_")) and (stars := _BETWEEN_DIGITS.match(source, position)):
-        return position, stars.end(), stars[0]  # 2*3*4 must not become 234
-    if token.type == "image" or (token.type == "link_close" and token.markup != "autolink"):
-        match = (_AFTER_IMAGE if token.type == "image" else _AFTER_LINK).match(source, position, limit)
-        return None, match.end() if match else position, ""
-    written = token.markup if token.type == "text_special" else token.content
-    if not written:
-        return None, position, ""
-    start = source.find(written, position, limit)
-    if start < 0:  # the parser changed it, as it does a tag that wraps inside a quotation
-        return None, position, "" if token.type == "html_inline" else token.content
-    if token.type == "html_inline":
-        return None, start + len(written), _text_of_tag(written)
-    return start, start + len(written), token.content
-
-
-def _text_of_tag(tag: str) -> str:
-    if tag == "<sup>":
-        return "^"  # 10<sup>2</sup> must not become 102
-    return " " if _BREAKING_TAG.match(tag) else ""
-
-
-def _inline_tokens(block: Token) -> Iterator[Token]:
-    """HTML blocks and code spans come word by word, since the parser changes their spaces."""
-    if block.type == "html_block":
-        yield from _parts(_HTML_PART, block.content)
-    for child in block.children or ():
-        yield from _parts(_CODE_PART, child.content) if child.type == "code_inline" else [child]
-
-
-def _parts(pattern: regex.Pattern[str], text: str) -> list[Token]:
-    tokens = []
-    for part in pattern.finditer(text):
-        content = html.unescape(part[0]) if part.lastgroup == "text_special" else part[0]
-        tokens.append(Token(part.lastgroup or "html_inline", "", 0, content=content, markup=part[0]))
-    return tokens
+def _replacing(start: int, end: int, added: str) -> Sequence[Edit]:
+    """Added words, such as a column's heading, take up none of the source."""
+    words = regex.search(r"\w(?!.*\n).*", added) if start < end else None
+    if words is None:
+        return [Edit(start, end, added)] if start < end or added else []
+    return [Edit(start, end, added[: words.start()]), Edit(end, end, words[0])]

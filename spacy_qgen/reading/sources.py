@@ -12,10 +12,12 @@ from .csv import table_rows
 from .decoding import read_blocks, read_bytes
 from .document import Document
 from .docx import read_docx
+from .epub import read_epub
 from .html import read_html
 from .jsonl import jsonl_rows
 from .parquet import parquet_rows
 from .pdf import read_pdf
+from .pptx import read_pptx
 from .rows import Row, from_row
 from .spool import Spool
 
@@ -23,12 +25,13 @@ _ROW_READERS: dict[str, Callable[[Iterable[str], str], Iterator[Row]]] = {
     "jsonl": jsonl_rows,
     "csv": table_rows,
 }
-_BYTE_READERS = {"pdf": read_pdf, "docx": read_docx, "html": read_html}
+_BYTE_READERS = {"pdf": read_pdf, "docx": read_docx, "pptx": read_pptx, "epub": read_epub, "html": read_html}
 INPUT_FORMATS = ("text", "markdown", *_ROW_READERS, "parquet", *_BYTE_READERS)
 ENDINGS = {
     ".txt": "text", ".text": "text", ".md": "markdown", ".markdown": "markdown",
     ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "csv",
-    ".parquet": "parquet", ".pdf": "pdf", ".docx": "docx", ".html": "html", ".htm": "html", ".xhtml": "html",
+    ".parquet": "parquet", ".pdf": "pdf", ".docx": "docx", ".pptx": "pptx", ".epub": "epub",
+    ".html": "html", ".htm": "html", ".xhtml": "html",
 }  # fmt: skip
 
 
@@ -71,8 +74,8 @@ def _read(name: str, input_format: str | None) -> Iterable[Document]:
     ending = Path(name).suffix.lower()
     if not input_format and ending not in ENDINGS and regex.fullmatch(r"\.[a-z]\w*", ending):
         raise QGenError(
-            f"{name}: {ending} files are not read. Save it as text, Markdown, PDF, DOCX, HTML, JSONL or CSV, "
-            "or name its format with --input-format."
+            f"{name}: {ending} files are not read. Save it as text, Markdown, PDF, DOCX, PPTX, EPUB, HTML, "
+            "JSONL or CSV, or name its format with --input-format."
         )
     kind = input_format or ENDINGS.get(ending)
     if kind == "parquet":

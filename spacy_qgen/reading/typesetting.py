@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 import regex
 
-from ..lang.en.words import is_english
 from ..text.blocks import MARKER
+from ..text.hyphens import across_lines, words_in
 
 STOP = regex.compile(r"[.!?:…][\"'”’)\]]*$")
 BULLET = regex.compile(r"[•·▪◦●■\p{Co}]\s*")  # Word's bullets are private characters of a symbol font
-_CAPTION = regex.compile(r"(?i)(?:fig(?:ure|\.)|table|plate) ?\d[\d.]*(?:[:.|–—-]| (?-i:\p{Lu}))")
+_CAPTION = regex.compile(
+    r"(?i)(?:fig(?:ure|\.)|table|plate) ?\d++(?:[.–-]\d+)*+[a-z]?(?: ?[:.|–—-]| (?-i:\p{Lu}))"
+)
 _HEADING_WORDS = 14
 
 
@@ -35,16 +37,18 @@ def body_size(lines: Sequence[Line]) -> float:
     return sizes.most_common(1)[0][0]
 
 
-def reflow(lines: Sequence[Line]) -> tuple[str, list[tuple[int, int]]]:
-    """The text, and the (offset, page) of each place where it goes on from another page."""
+def reflow(lines: Sequence[Line]) -> tuple[str, list[tuple[int, int]], int]:
+    """The text, the (offset, page) where each page begins, and how many captions it leaves out."""
     if not lines:
-        return "", []
+        return "", [], 0
     size = body_size(lines)
-    words = set(regex.findall(r"\w+(?:-\w+)*", " ".join(line.text for line in lines).lower()))
+    words = words_in(" ".join(line.text for line in lines))
     parts: list[str] = []
     starts: list[tuple[int, int]] = []
     length = 0
-    for block in _in_reading_order(_blocks(lines), size):
+    blocks = list(_blocks(lines))
+    kept = [block for block in blocks if not _CAPTION.match(block[0].text)]
+    for block in _in_reading_order(kept, size):
         texts = [line.text for line in block]
         if bullet := BULLET.match(texts[0]):
             texts[0] = "- " + texts[0][bullet.end() :]
@@ -55,7 +59,7 @@ def reflow(lines: Sequence[Line]) -> tuple[str, list[tuple[int, int]]]:
                 starts.append((length, line.page))
             parts.append(text + "\n\n" if following is None else _joining(text, following, words))
             length += len(parts[-1])
-    return "".join(parts).rstrip(), starts
+    return "".join(parts).rstrip(), starts, len(blocks) - len(kept)
 
 
 def _blocks(lines: Sequence[Line]) -> Iterator[list[Line]]:
@@ -93,13 +97,11 @@ def _goes_on(block: Sequence[Line], line: Line, leading: float) -> bool:
     return not (is_short or is_indented or MARKER.match(line.text))
 
 
-def _in_reading_order(blocks: Iterator[list[Line]], size: float) -> Iterator[list[Line]]:
-    """A paragraph that a new column, a caption or a footnote cuts in two is joined. Captions are left out."""
+def _in_reading_order(blocks: Sequence[list[Line]], size: float) -> Iterator[list[Line]]:
+    """A paragraph that a new column, a caption or a footnote cuts in two is joined."""
     paragraph: list[Line] = []
     notes: list[list[Line]] = []
     for block in blocks:
-        if _CAPTION.match(block[0].text):
-            continue
         if block[0].size < 0.94 * size and not (paragraph and paragraph[-1].size < 0.94 * size):
             notes.append(block)
         elif paragraph and _resumes(paragraph, block, size):
@@ -125,16 +127,8 @@ def _is_heading(block: Sequence[Line], size: float) -> bool:
 
 
 def _joining(line: str, following: str, words: set[str]) -> str:
-    """The line as it leads into the next. The document's own spelling says best whether a hyphen stays."""
+    """The line as it leads into the next."""
     head, tail = regex.search(r"(?r)(\w+)[-‐]$", line), regex.match(r"\w+", following)
-    if not head or not tail or (tail[0] in ("and", "or") and not is_english((head[1] + tail[0]).lower())):
-        return line if line.endswith(("—", "–", "/")) else line + " "
-    first, second = head[1].lower(), tail[0].lower()
-    if f"{first}-{second}" in words or not (first + second).isalpha():
-        stays = True
-    elif first + second in words or is_english(first + second):
-        stays = False
-    else:
-        is_name = tail[0][0].isupper() and not head[1].isupper()
-        stays = is_name or all(len(part) > 2 and is_english(part) for part in (first, second))
-    return line if stays else line[:-1]
+    if head and tail:
+        return line[:-1] + across_lines(head[1], tail[0], words)
+    return line if line.endswith(("—", "–", "/")) else line + " "

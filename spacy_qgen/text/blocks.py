@@ -6,42 +6,46 @@ from typing import Literal, NamedTuple
 import regex
 
 from ..lang.en.words import AUXILIARIES, MINOR_WORDS
-from .edits import Edit
+from .marks import CODE, FORMULA
 
 MARKER = regex.compile(r"(?:\#{1,6}|[-*+•–·▪◦]|\d{1,2}[.)])\s+")
 _LINE = regex.compile(r"\S(?:[^\r\n]*\S)?")
 _BLANK_LINE = regex.compile(r"(?:\r\n|\r(?!\n)|\n)[^\r\n]*[\r\n]")
 _STOP = regex.compile(r"[.!?…。][\"'”’)\]]*$")
 _WIDEST_WRAP = 160  # a longer line was not wrapped: it is a paragraph
-_ODD_SPACE = regex.compile(r"(?P<hyphen>(?<=\w-)[ \t]*[\r\n]\s*(?=\w))|\s{2,}|[^\S ]")
+_INDENT = regex.compile(r"(?r)[ \t]*")
 
 
 class Block(NamedTuple):
     start: int
     end: int
-    kind: Literal["heading", "item", "prose"]
+    kind: Literal["heading", "item", "prose", "code"]
+    depth: int = 0  # of a list item under others, or of a heading by its marks
 
 
 def find_blocks(text: str) -> Iterator[Block]:
     lines = list(_LINE.finditer(text))
     first = None
+    indents: list[int] = []  # of the list items that the next may stand under
     for place, line in enumerate(lines):
         first = first or line
         is_last = place + 1 == len(lines)
         if not is_last and _wraps(first[0], lines, place):
             continue
+        start, end = first.start(), line.end()
         if _is_item(first[0]):
-            yield Block(first.start(), line.end(), "item")
+            indent = len(_INDENT.match(text, 0, start)[0].expandtabs(4))  # type: ignore[index]
+            indents = [*(each for each in indents if each < indent - 1), indent]
+            yield Block(start, end, "item", len(indents) - 1)
+        elif first is line and line[0] == CODE:
+            yield Block(start, end, "code")
         else:
-            is_heading = first is line and not is_last and _is_heading(line[0])
-            yield Block(first.start(), line.end(), "heading" if is_heading else "prose")
+            indents = []
+            if first is line and not is_last and _is_heading(line[0]):
+                yield Block(start, end, "heading", len(line[0]) - len(line[0].lstrip("#")))
+            else:
+                yield Block(start, end, "prose")
         first = None
-
-
-def unwrap(text: str, start: int, end: int) -> Iterator[Edit]:
-    """The edits that put a span on one line, with single spaces. A line may wrap inside "twenty-five"."""
-    for space in _ODD_SPACE.finditer(text, start, end):
-        yield Edit(*space.span(), "" if space["hyphen"] else " ")
 
 
 def _is_item(line: str) -> bool:
@@ -55,7 +59,7 @@ def _is_marked_heading(line: str) -> bool:
 def _is_heading(line: str) -> bool:
     if _is_marked_heading(line):
         return True
-    if _STOP.search(line) or line.endswith((",", ";")):
+    if _STOP.search(line) or line.endswith((",", ";")) or " = " in line or FORMULA in line:
         return False
     words = line.split()
     if not any(word.islower() and word not in MINOR_WORDS for word in words):

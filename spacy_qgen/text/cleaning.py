@@ -1,14 +1,28 @@
 """Edits that take out what only a file's way of saving put into its text."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
+from functools import cache
 
 import regex
 
-from .blocks import find_blocks, unwrap
+from .blocks import find_blocks
 from .edits import Edit, Edited
+from .hyphens import across_lines, words_in
 
 _NOISE = regex.compile(r"(?P<gone>\x1b\[[\d;]*m|[\x00\u00ad\u200b\ufeff]+)|\P{M}\p{M}+")
+_ODD_SPACE = regex.compile(r"-(?<=(?P<head>\w+)-)[ \t]*[\r\n]\s*(?=(?P<tail>\w+))|\s{2,}|[^\S ]")
+
+
+def unwrap(text: str, start: int, end: int, words: Callable[[], Container[str]] = set) -> Iterator[Edit]:
+    """The edits that put a span on one line, with single spaces and whole words."""
+    for space in _ODD_SPACE.finditer(text, start, end):
+        if not space["head"]:
+            yield Edit(*space.span(), " ")
+        elif joint := across_lines(space["head"], space["tail"], words()):
+            yield Edit(space.start() + 1, space.end(), joint[1:])
+        else:
+            yield Edit(*space.span(), "")
 
 
 def denoise(text: str, start: int = 0, end: int | None = None) -> Iterator[Edit]:
@@ -17,11 +31,13 @@ def denoise(text: str, start: int = 0, end: int | None = None) -> Iterator[Edit]
 
 
 def unwrap_blocks(text: str) -> Iterator[Edit]:
-    """Each block on one line, with a blank line before the next."""
-    position = 0
+    """Each block on one line, with a blank line before the next. Only an item under another is indented."""
+    position, words = 0, cache(lambda: words_in(text))
     for block in find_blocks(text):
-        yield Edit(position, block.start, "\n\n" if position else "")
-        yield from unwrap(text, block.start, block.end)
+        yield Edit(
+            position, block.start, "\n\n" * bool(position) + "  " * block.depth * (block.kind == "item")
+        )
+        yield from unwrap(text, block.start, block.end, words)
         position = block.end
     yield Edit(position, len(text), "")
 

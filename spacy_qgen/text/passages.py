@@ -9,19 +9,21 @@ from itertools import pairwise
 import regex
 from spacy.tokens import Doc
 
-from ..lang.en.words import stem
+from ..lang.en.words import stem, uncapitalized
 from ..question import Entity
-from .blocks import MARKER, find_blocks
+from .asides import find_asides
 from .cleaning import tidy
 from .compare import content_words
 from .edits import Edit, Edited
-from .sentences import sentences_of
+from .layout import Layout
+from .sentences import Sentence, sentences_of
 
 Span = tuple[int, int]
 
 PASSAGE_CHARS = 1000
 # Of a passage, for an untuned generator, which costs by the token. At 300, a judge accepts fewer questions.
 PROMPT_CHARS = 450
+_FARTHEST_LEAD = 3000  # a passage spans the items between its own and their heading
 _SHORT_PASSAGE_CHARS = 200  # a shorter paragraph leans on the one before it
 
 
@@ -34,10 +36,16 @@ class Passage:
     source: str
     line: Edited
     entities: Sequence[Entity]  # with document offsets
+    sentences: Sequence[Span] = ()  # those on its line, which may skip some of the span's
 
     def on_line(self, start: int, end: int) -> tuple[int, int]:
         """Where a span of the document stands in `line`."""
         return self.line.forward(max(start - self.start, 0), end - self.start)
+
+    def shows(self, start: int, end: int) -> bool:
+        """Whether `line` has a span."""
+        is_skipped = any(a <= start and end <= b for (_, a), (b, _) in pairwise(self.sentences))
+        return self.start <= start and end <= self.end and not is_skipped
 
 
 def entities_of(doc: Doc) -> list[Entity]:
@@ -70,11 +78,27 @@ class Outline:
         """A span's sentences on one line."""
         return self.around(start, end, 0).line.text
 
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.text)
+
+    @cached_property
+    def asides(self) -> bytearray:
+        """1 for each character that states nothing to ask about."""
+        marks = bytearray(len(self.text))
+        names = (name for each in self.sentences for name in self._column_names(each))
+        for start, end in (*(aside[:2] for aside in find_asides(self.text, self.sentences)), *names):
+            marks[start:end] = b"\1" * (end - start)
+        return marks
+
     def headings(self, offset: int) -> list[Span]:
-        """The document's title, and the heading that an offset stands under."""
-        above = self._headings[: bisect_right(self._headings, offset, key=lambda span: span[0])]
-        title = [span for span in above[:1] if self.sentence_at(span[0]) == 0]
-        return list(dict.fromkeys([*title, *above[-1:]]))
+        """The document's title, the heading that an offset stands under, and what leads into its list."""
+        return list(dict.fromkeys([*self.layout.headings(offset), *self.leads(offset)]))
+
+    def leads(self, offset: int) -> list[Span]:
+        """What a list item stands under. A paragraph counts only for a last sentence that opens the list."""
+        blocks = (self.spans(*lead) for lead in self.layout.leads(offset))
+        return [own[-1] for own in blocks if len(own) == 1 or self.text[own[-1][1] - 1] not in ".!?"]
 
     def uses_word(self, key: str) -> bool:
         """Whether the document has a word in lower case, in the singular or the plural."""
@@ -97,7 +121,17 @@ class Outline:
             if self._may_grow(first, last, last + 1, limit, is_wide):
                 last += 1
             if last - first == size:
-                return self._passage(first, last, start, end)
+                return self._passage(self.sentences[first : last + 1], start, end)
+
+    def structured(self, passage: Passage, offset: int) -> Passage:
+        """For a list item, with what it stands under. For a table's cell, without the other rows."""
+        if not (self.sentences and (item := self.layout.item(offset))):
+            return passage
+        own = self.spans(*item) if self.layout.cells(offset) else passage.sentences
+        leads = (*self.layout.headings(offset)[-1:], *self.leads(offset))
+        near = sorted({lead for lead in leads if 0 < own[0][0] - lead[0] <= _FARTHEST_LEAD})
+        places = dict.fromkeys(self.sentence_at(start) for start, _ in (*near, *own))
+        return self._passage([self.sentences[place] for place in places], offset, offset)
 
     def passages(self) -> Iterator[tuple[int, int]]:
         """Spans that cover the document once, each a paragraph or a part of one."""
@@ -110,21 +144,17 @@ class Outline:
             first = last + 1
 
     @cached_property
-    def _headings(self) -> list[Span]:
-        blocks = [(start, end) for start, end, kind in find_blocks(self.text) if kind == "heading"]
-        markers = (MARKER.match(self.text, *block) for block in blocks)
-        return [
-            (marker.end() if marker else start, end)
-            for marker, (start, end) in zip(markers, blocks, strict=True)
-        ]
-
-    @cached_property
     def _stems(self) -> set[str]:
         return set(map(stem, set(regex.findall(r"(?<![\w./@])\p{Ll}+\b", self.text))))
 
     @cached_property
     def _words(self) -> list[frozenset[str]]:
         return [content_words(self.text[sentence.start : sentence.end]) for sentence in self.sentences]
+
+    def _column_names(self, sentence: Sentence) -> list[Span]:
+        cells = self.layout.cells(sentence.start) if sentence.kind == "item" else ()
+        names = ((start - len(f"{name}: "), start) for name, _, start, _ in cells if name[:1].isalpha())
+        return [name for name in names if sentence.start <= name[0] < sentence.end]
 
     def _may_grow(self, first: int, last: int, new: int, limit: int, is_wide: bool = False) -> bool:
         if not 0 <= new < len(self.sentences):
@@ -136,8 +166,8 @@ class Outline:
         leans_back = new < first and end - start < _SHORT_PASSAGE_CHARS
         return is_wide or leans_back or added.paragraph == edge.paragraph
 
-    def _passage(self, first: int, last: int, start: int, end: int) -> Passage:
-        sentences = self.sentences[first : last + 1]
+    def _passage(self, sentences: Sequence[Sentence], start: int, end: int) -> Passage:
+        """Its line leaves out whatever stands between the sentences."""
         start, end = min(start, sentences[0].start), max(end, sentences[-1].end)
         edits = [
             Edit(before.end - start, after.start - start, before.joint)
@@ -146,6 +176,10 @@ class Outline:
         source = self.text[start:end]
         for sentence in sentences:
             edits += tidy(source, sentence.start - start, sentence.end - start)
+            # With its capital, a model takes a column's heading for a name: "the Aurora Ferry".
+            for left, right in self._column_names(sentence):
+                edits.append(Edit(left - start, left - start + 1, uncapitalized(self.text[left:right])[0]))
         low = bisect_left(self.entities, start, key=lambda entity: entity.start)
         high = bisect_right(self.entities, end, key=lambda entity: entity.end)
-        return Passage(start, end, source, Edited(source, edits), self.entities[low:high])
+        spans = [sentence[:2] for sentence in sentences]
+        return Passage(start, end, source, Edited(source, edits), self.entities[low:high], spans)

@@ -42,7 +42,7 @@ def sentences_of(doc: Doc) -> list[Sentence]:
     sentences: list[Sentence] = []
     paragraph = section = 0
     before = "heading"
-    for block in find_blocks(text):
+    for block in (each for each in find_blocks(text) if each.kind != "code"):
         ends_list = before == "item" and block.kind == "prose"
         section += ends_list or (block.kind == "heading" and before != "heading")
         paragraph += block.kind != "item" and before != "heading"

@@ -39,7 +39,7 @@ class ChatWriter:
     def _prompt(self, task: Task, mask: Mask) -> Prompt:
         outline = task.source.outline
         headings = " > ".join(mask.hide(outline.text[slice(*span)]) for span in task.headings)
-        lines = [mask.hide(SEE_EXHIBIT.sub("", outline.text[slice(*span)])) for span in _sentences(task)]
+        lines = [mask.hide(_line(task, span)) for span in _sentences(task)]
         answer = mask.hide(task.whole_answer or "")
         notes = list(_notes(task, mask))
         count = task.count if task.answer else max(task.count, _LEAST)
@@ -55,8 +55,16 @@ class ChatWriter:
 
 
 def _sentences(task: Task) -> list[Span]:
-    spans = task.source.outline.spans(task.passage.start, task.passage.end)
-    return [span for span in spans if not any(a <= span[0] < b for a, b in task.headings)] or spans
+    spans, headings = task.sentences, task.headings
+    return [span for span in spans if not any(a <= span[0] < b for a, b in headings)] or spans
+
+
+def _line(task: Task, span: Span) -> str:
+    """The lines are not indented, so an item comes after those that it stands under."""
+    outline = task.source.outline
+    parents = [each for each in outline.leads(span[0]) if outline.layout.item(each[0])]
+    parts = [outline.line(*each) for each in (*parents, span)]
+    return SEE_EXHIBIT.sub("", ": ".join([*(each.rstrip(":.") for each in parts[:-1]), parts[-1]]))
 
 
 def _notes(task: Task, mask: Mask) -> Iterator[str]:

@@ -34,7 +34,7 @@ class Exchange:
         masked = [
             (Mention(*shown.on_line(each.start, each.end), each.tag), labels.get(each.start, ""))
             for each in task.source.masked
-            if shown.start <= each.start and each.end <= shown.end
+            if shown.shows(each.start, each.end)
         ]
         self._masking = Masking(line, masked, generator, free)
 
@@ -73,9 +73,10 @@ class Seq2SeqWriter:
 
     def _shown(self, task: Task) -> Passage:
         """The reader still gets the whole passage, in which another answer may be as good."""
-        if task.answer_span and not task.kind.is_inferred and instructable(self.generator):
-            return task.source.outline.around(*task.answer_span, min(PROMPT_CHARS, len(task.passage.source)))
-        return task.passage
+        if not task.answer_span or task.kind.is_inferred or not instructable(self.generator):
+            return task.passage
+        outline, size = task.source.outline, min(PROMPT_CHARS, len(task.passage.source))
+        return outline.structured(outline.around(*task.answer_span, size), task.target.start)
 
     def _items(self, task: Task, request: Request, drafts: Sequence[Draft]) -> list[Verdict]:
         if not drafts:

@@ -14,7 +14,7 @@ from spacy_qgen.reading.document import page_at
 from spacy_qgen.reading.docx import read_docx
 from spacy_qgen.reading.html import read_html
 from spacy_qgen.reading.pdf import read_pdf
-from spacy_qgen.reading.superscripts import raised
+from spacy_qgen.reading.scripts import on_the_line
 
 BOOK = [
     """B16 The dam
@@ -143,7 +143,7 @@ def test_a_power_stays_raised_and_a_footnote_s_mark_goes():
      ("Oslo", "3,4", ""), ("5", "[a]", ""), ("Na", "+", "⁺")],
 )  # fmt: skip
 def test_raised_text(before, text, expected):
-    assert raised(text, before) == expected
+    assert list(on_the_line([(before, 0), (text, 1)]))[1] == expected
 
 
 def test_scanned_pages_among_others_are_announced(caplog):
@@ -168,7 +168,7 @@ def test_a_word_file():
     for cell, text in zip(word.add_table(1, 2).rows[0].cells, ("Built", "1931"), strict=True):
         cell.text = text
     word.save(data := io.BytesIO())
-    expected = "# The dam\n\nIt holds 10⁶ tons & <b> of water.\n\n- Built, 1931"
+    expected = "# The dam\n\nIt holds 10⁶ tons & <b> of water.\n\nFigure 1: The dam.\n\n- Built: 1931"
     assert read_docx(data.getvalue(), "a.docx").text == expected
 
 
@@ -183,8 +183,8 @@ PAGE = """<!DOCTYPE html><html><head><meta charset="{}"><title>Dams</title><styl
 <ul><li><p>A gate</p><li>A wall</ul><table><tr><td>Built<td>1931</table></div></form>
 <aside>Read more</aside><footer>© Alder</footer>"""
 PAGE_TEXT = (
-    "# The dam\n\nZoë Quill built the “dam” in 1931.\n\nIt holds 10⁶ tons, and 1 < 2. It is old.\n\nIt leaks."
-    "\n\n- A gate\n\n- A wall\n\n- Built, 1931"
+    "## The dam\n\nZoë Quill built the “dam” in 1931.\n\nIt holds 10⁶ tons, and 1 < 2. It is old.\n\nIt leaks."
+    "\n\n- A gate\n\n- A wall\n\n- Built: 1931"
 )
 
 

@@ -1,4 +1,4 @@
-"""How English marks captions, references and pointers, which state nothing to ask about."""
+"""How English marks captions, sources, exercises, notices and pointers, which state nothing to ask about."""
 
 import regex
 
@@ -10,8 +10,58 @@ CAPTION = regex.compile(
     rf"(?i:{EXHIBIT})\s*{NUMBER}(?:[:.]|\s[-–—|])?\s+[\p{{Lu}}(]|(?i:{EXHIBIT}|Source|Credit|Caption):"
 )
 BACK_MATTER = regex.compile(
-    r"(?i)[#\d. ]*(?:references|bibliography|works cited|literature cited|further reading|external links"
-    r"|see also|(?:foot|end)notes|acknowledge?ments|(?:image|photo) credits):?"
+    r"""(?ix) (?:notes\sand\s)? references (?:\sand\s.*)? | (?:select(?:ed)?\s)? bibliography | citations
+    | (?:works|literature|sources)\s(?:cited|consulted) | (?:further|suggested|recommended)\sreadings?
+    | (?:external|related|useful)\s(?:links|articles|posts|pages) | see\salso | links?\sto\slearning
+    | (?:foot|end)notes | acknowledge?ments? | (?:image|photo)\scredits | about\sthe\sauthors?
+    | author\scontributions | competing\sinterests | data\savailability | table\sof\scontents"""
+)
+MAY_BE_SOURCES = regex.compile(
+    r"(?i)(?:\w+ )?(?:sources|resources)|notes|readings?|literature|links|learn more"
+)
+EXERCISES = regex.compile(
+    r"""(?ix) (?:review|practice|discussion|study|self.check|critical\sthinking|conceptual|end.of.\w+|chapter
+    |multiple.choice|\w+\sconnection) \s (?:questions?|problems|exercises)
+    | (?:check|test)\syour(?:self|\s\w+)
+    | problems\s(?:and|&)\sexercises | answer\skey | true\sor\sfalse\??"""
+)
+MAY_BE_EXERCISES = regex.compile(
+    r"(?i)(?:exercises?|problems?|questions|quiz|homework|practice|activit(?:y|ies)|try it)(?: [\d.]+)?"
+)
+# What a pupil is told to do. The second kind of verb also opens statements: "State law forbids it."
+TASK = regex.compile(
+    r"(?:Explain|Describe|Discuss|Calculate|Summari[sz]e|Prove|Solve|Identify|Determine|True or [Ff]alse)\b"
+)
+MAY_BE_A_TASK = regex.compile(
+    rf"\?|___|(?<=^|[.,]\s)(?i:{TASK.pattern}|(?:find|name|list|give|show|state|write|draw|compare|define)\b)"
+)
+CITATION = regex.compile(
+    r"\b(?:1\d|20)\d\d;\s?\d+(?:\(\d+\))?:\d"  # 2014;12:33
+    r"|\(\p{Lu}[^():]{1,40}:\s[^()]{1,60},\s\d{4}\)[\d\s,.p–-]*$"  # (Oslo: Fjord Books, 1998).
+)
+# What a site, a printer, a funder or a chat assistant says to the reader.
+NOTICE = regex.compile(
+    r"""(?ix) \b(?:we|(?:this|our)\s(?:web)?site)\s(?:\w+\s)?uses?\scookies
+    | \b(?:accept|reject)\sall\scookies
+    | \bour\s(?:\w+\s){0,2}(?:newsletter|mailing\slist|(?:privacy|cookie)\spolicy|terms\sof|use\sof\scookies)
+    | (?:^|\b(?:page|article|entry|post)\swas\s) last\s(?:edited|updated|modified|reviewed)\b
+    | ^(?:please\s)?(?:(?:un)?subscribe\s(?:to\s(?:our|get|receive)|now|today|for)|sign\sup\s(?:for|now|today)
+      |follow\sus|share\s(?:this|on)|click\shere|skip\sto|back\sto\stop|sent\sfrom\smy|posted\s(?:on|by|in)
+      |(?:watch|visit|view|check\sout|click\sthrough)\sth(?:is|ese))\b
+    | ^(?:read\smore|related|see\salso|tags|advertisement|sponsored)(?::|$) | \bpage\s\d+\sof\s\d+\b
+    | ^printed\s(?:and\sbound\s)?(?:in|by)\s[^,]*$
+    | \b(?:work|study|research)\s(?:was|is)\s(?:\w+\s){0,2}(?:supported|funded)\s.*\b(?:grants?|award)\b
+    | ^this\s(?:work|study|research)\s(?:was|is)\s(?:\w+\s){0,2}(?:supported|funded)\b
+    | ^(?:sure|certainly|of\scourse|absolutely|great\squestion)(?:!|,\s(?:here|I)\b)
+    | ^here(?:\sis|\sare|['’]s)\s.*:$ | \byou\sprovided\b
+    | ^(?:let\sme\sknow|(?:I\s)?hope\sth(?:is|at)\shelps|feel\sfree\sto|as\san\sAI)\b"""
+)
+# Beside a block of code, these speak of that code.
+ABOUT_CODE = regex.compile(
+    r"""(?ix) \b(?:the|this|these|that|our)\s(?:\w+\s)?(?:script|snippet|code|program|example|listing|loop
+      |array|list|function|variable|output|result|call|line|query|command|expression|statement)s?\b
+    | \b(?:above|below|following|here|prints?|outputs?|evaluates\sto)\b | ^(?:this|it|that|these)\b
+    | (?<![\w'’.-]) (?-i:[b-z]) (?![\w'’.-])"""
 )
 REFERENCE = regex.compile(
     r"\[\d+\]\s|(?:\d+\.\s+|[-*]\s+)?\p{Lu}[\w'’-]+,\s(?:\p{Lu}\.\s?)++(?:\(?\d{4}|&|,\s(?:&|\p{Lu}))"

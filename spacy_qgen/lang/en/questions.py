@@ -6,6 +6,8 @@ QUESTION_WORD = regex.compile(r"(?i)\b(?:wh(?:at|ich|om?|ose|en|ere|y)|how)\b")
 _ASKS = regex.compile(
     r"(?i)(?:\w+ )?(?:wh(?:at|ich|om?|ose|en|ere|y)|how)\b|(?:is|are|was|were|do|does|did|can|has|have)\b"
 )
+COUNTS_OR_DATES = regex.compile(r"(?i)\b(?:how m(?:any|uch)|when|wh\w+ year)\b")
+WANTED = regex.compile(r"(?i)^(?:what|which|how many) (?!year\b)(\w+)")  # the sort of thing that is asked for
 INSTRUCTS = regex.compile(r"(?:Explain|Describe|Compare|Contrast|Define|Distinguish)\b")
 _TEXT = r"(?:passage|paragraph|text|article|excerpt|context|story|sentence|document)"
 ALWAYS_GENERIC = regex.compile(

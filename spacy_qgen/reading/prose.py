@@ -1,0 +1,230 @@
+"""From HTML to plain blocks: headings, paragraphs, list items and table rows.
+
+Web pages, Markdown, Word, PowerPoint and EPUB all come this way, so each is read by the same rules.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from typing import NamedTuple
+
+import regex
+from bs4 import BeautifulSoup, NavigableString, Tag
+
+from ..text.marks import CODE, FORMULA
+from .formulas.in_pages import formula_of
+from .incidental import (
+    CODE_BLOCKS,
+    FURNITURE,
+    HEADINGS,
+    HIDDEN,
+    NEVER_TEXT,
+    is_a_mark,
+    is_wrapper,
+    why_left_out,
+)
+from .lines import Line, Piece, joined, text_of
+from .preformatted import is_prose
+from .scripts import on_the_line
+from .styles import Styles
+from .tables import holds_data, rows_of
+
+PLACED = "qgen-text"  # the tag around Markdown's own words, whose id gives their span
+_BLOCKS = HEADINGS | {
+    "p", "div", "section", "article", "main", "aside", "header", "body", "blockquote", "ul", "ol", "li", "dl",
+    "dt", "dd", "table", "tr", "td", "th", "caption", "details", "summary", "center", "fieldset", "legend",
+    "form", "figure", "figcaption", "hr", "pre", "hgroup", "menu", "nav", "footer", "address",
+}  # fmt: skip
+_MOSTLY = 0.8  # a block with this share of its letters in links, and no sentence, is a menu
+_IS_FORMULA = regex.compile(rf"(?!.*\p{{L}}{{3}} \p{{L}}{{3}}).*(?:[=×≈√→]|{regex.escape(FORMULA)}).*")
+
+
+class _Run(NamedTuple):
+    """Some text, and how it is set."""
+
+    text: str = ""
+    span: tuple[int, int] | None = None
+    marker: str = ""  # of its heading or list item
+    indent: str = ""  # of a list item inside it
+    level: int = 0
+    is_link: bool = False
+    is_verbatim: bool = False
+
+
+class _Block(NamedTuple):
+    marker: str
+    line: Line
+
+
+_BREAK = _Block("", [])
+_GAP = _Run("")  # where something was left out, or a formula begins or ends
+
+
+class Prose:
+    """The text of some markup as `line`, and a count of what was `left_out`."""
+
+    def __init__(
+        self,
+        markup: str,
+        *,
+        is_page: bool = False,
+        sheet: str = "",
+        spans: Mapping[str, tuple[int, int]] | None = None,
+    ) -> None:
+        root: Tag = BeautifulSoup(f"<body>{markup}", "lxml")
+        self.left_out: Counter[str] = Counter()
+        self._is_page = is_page
+        self._spans = spans or {}
+        self._styles = Styles(sheet + "".join(tag.get_text() for tag in root("style")))
+        mains = (
+            [tag for tag in root.select("main, [role=main]") if tag.get_text(strip=True)] if is_page else []
+        )
+        if len(mains) == 1:
+            self.left_out[FURNITURE] += len(root.get_text(strip=True)) > len(mains[0].get_text(strip=True))
+            root = mains[0]
+        self.line = _in_a_row(self._blocks(root))
+
+    @property
+    def text(self) -> str:
+        return text_of(self.line)
+
+    def _blocks(self, root: Tag, in_cell: bool = False) -> Iterator[_Block]:
+        for is_text, parts in groupby(self._walk(root), lambda part: isinstance(part, _Run)):
+            if not is_text:
+                yield from (part for part in parts if isinstance(part, _Block) and part.line)
+                continue
+            for runs in _paragraphs([part for part in parts if isinstance(part, _Run)]):
+                line, marker = _line(runs), next(run.marker for run in runs if run.text.strip())
+                if not in_cell and not marker.startswith("#") and _is_menu(runs):
+                    self.left_out[FURNITURE] += 1
+                elif regex.search(r"[\w\p{N}]" if not in_cell else r"\S", text_of(line)):
+                    yield _Block(marker, line)
+
+    def _walk(self, root: Tag) -> Iterator[_Run | _Block]:
+        """Without recursion, since tags that are never closed nest without limit."""
+        stack: list[tuple[object, _Run]] = [(child, _Run()) for child in reversed(root.contents)]
+        while stack:
+            node, run = stack.pop()
+            if node is _BREAK:
+                yield _BREAK
+            elif type(node) is NavigableString:  # its subclasses are comments and the like
+                is_kept = run.is_verbatim or run.span
+                yield run._replace(text=str(node) if is_kept else regex.sub(r"\s+", " ", node))
+            elif isinstance(node, Tag):
+                if node.name in _BLOCKS:
+                    yield _BREAK
+                    stack.append((_BREAK, run))
+                if (whole := self._whole(node, run)) is not None:
+                    yield from whole
+                else:
+                    inside = self._inside(node, run)
+                    stack += ((child, inside) for child in reversed(node.contents))
+
+    def _whole(self, tag: Tag, run: _Run) -> list[_Run] | list[_Block] | None:
+        """What stands for an element whose children are not read one by one."""
+        if tag.name == PLACED:
+            return None
+        if tag.name == "br":
+            return [run._replace(text="\n")]
+        if (formula := formula_of(tag)) is not None:
+            return [_GAP, run._replace(text=formula), _GAP]
+        if tag.name in NEVER_TEXT or is_a_mark(tag):
+            return [_GAP]
+        if reason := self._why_left_out(tag):
+            self.left_out[reason] += bool(tag.get_text(strip=True))
+            return [_GAP]
+        if tag.name == "pre" and (tag.find("code") or not is_prose(tag.get_text())):
+            self.left_out[CODE_BLOCKS] += 1
+            return [_Block("", [Piece(CODE)])]
+        if tag.name == "table" and holds_data(tag):
+            rows = [row for row in tag("tr") if not self._why_left_out(row)]
+            captions = [_Block("", self._cell(caption)) for caption in tag("caption")]
+            return captions + [_Block(f"{run.indent}- ", row) for row in rows_of(rows, self._cell)]
+        return None
+
+    def _why_left_out(self, tag: Tag) -> str | None:
+        is_hidden = self._styles.hides(tag) and not is_wrapper(tag)
+        return HIDDEN if is_hidden else why_left_out(tag, self._is_page)
+
+    def _inside(self, tag: Tag, run: _Run) -> _Run:
+        if tag.name == PLACED:
+            return run._replace(span=self._spans.get(str(tag.get("id"))))
+        if tag.name in HEADINGS:
+            return run._replace(marker="#" * int(tag.name[1]) + " ")
+        if tag.name == "li":
+            return run._replace(marker=f"{run.indent}- ", indent=(run.indent + "  ")[:40])
+        return run._replace(
+            level=run.level or self._styles.level(tag),
+            is_link=run.is_link or (tag.name == "a" and tag.has_attr("href")),
+            is_verbatim=run.is_verbatim or tag.name == "pre",
+        )
+
+    def _cell(self, cell: Tag) -> Line:
+        line: Line = []
+        for block in () if self._why_left_out(cell) == HIDDEN else self._blocks(cell, in_cell=True):
+            line = joined([line, block.line], " " if text_of(line[-1:]).endswith((*".,;:!?",)) else ", ")
+        return line
+
+
+def _paragraphs(runs: list[_Run]) -> Iterator[list[_Run]]:
+    """Two line breaks part paragraphs, in pages that are laid out by a table."""
+    paragraph: list[_Run] = []
+    breaks = 0
+    for run in runs:
+        if run.text.strip():
+            if breaks > 1 and not run.marker.startswith("#") and not run.is_verbatim:
+                yield paragraph
+                paragraph = []
+            breaks = 0
+        breaks += run.text == "\n" and bool(paragraph)
+        if paragraph or run.text.strip():
+            paragraph.append(run)
+    if paragraph:
+        yield paragraph
+
+
+def _is_menu(runs: list[_Run]) -> bool:
+    text = "".join(run.text for run in runs if not run.level).strip()
+    linked = sum(char.isalnum() for run in runs if run.is_link and not run.level for char in run.text)
+    return 0 < linked >= _MOSTLY * sum(map(str.isalnum, text)) and not text.endswith(".")
+
+
+def _line(runs: list[_Run]) -> Line:
+    """With powers in place, single spaces, and none at the ends."""
+    merged: list[_Run] = []
+    for run in runs:
+        if run.level > 0 and run.is_link:  # a raised link leads to a footnote
+            merged.append(_GAP)
+        elif run.level and merged and merged[-1].level == run.level:
+            spans = [span for span in (merged[-1].span, run.span) if span]
+            span = (spans[0][0], spans[-1][1]) if spans else None
+            merged[-1] = run._replace(text=merged[-1].text + run.text, span=span)
+        else:
+            merged.append(run)
+    line: Line = []
+    has_space = has_gap = False
+    for run, text in zip(merged, on_the_line([(run.text, run.level) for run in merged]), strict=True):
+        if not (core := text if run.span else text.strip()):
+            has_space, has_gap = has_space or bool(text), True
+            continue
+        is_one_number = line and line[-1].text[-1].isdecimal() and core[0].isdecimal()
+        if line and (has_space or not text.startswith(core) or (has_gap and is_one_number)):
+            line.append(Piece(" "))
+        line.append(Piece(core, run.span))
+        has_space, has_gap = not text.endswith(core), False
+    return line
+
+
+def _in_a_row(blocks: Iterator[_Block]) -> Line:
+    """With a blank line between blocks. A formula that is set apart goes on with its sentence."""
+    row: Line = []
+    before, was_formula = "", False
+    for marker, line in blocks:
+        if (text := text_of(line)) == before == CODE:
+            continue
+        is_formula = not marker and len(text) < 200 and bool(_IS_FORMULA.fullmatch(text))
+        is_open = before and not before.startswith("#") and not before.endswith((*".!?", CODE))
+        goes_on = is_open and (is_formula or (was_formula and not marker and text[0].islower()))
+        row += [Piece(" " if goes_on else "\n\n" * bool(row) + marker), *line]
+        before, was_formula = marker + text, is_formula
+    return row

@@ -1,0 +1,128 @@
+"""The parts of a document that state nothing to ask about, whatever a writer would make of them."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import regex
+
+from ..lang.en.asides import (
+    ABOUT_CODE,
+    BACK_MATTER,
+    CAPTION,
+    CITATION,
+    EXERCISES,
+    MAY_BE_A_TASK,
+    MAY_BE_EXERCISES,
+    MAY_BE_SOURCES,
+    NO_STATEMENT,
+    NOTICE,
+    POINTER,
+    REFERENCE,
+    TASK,
+    run_in_heading,
+)
+from ..lang.en.words import AUXILIARIES
+from .blocks import MARKER, Block, find_blocks
+from .marks import FORMULA, LATEX
+from .sentences import Sentence
+
+UNREADABLE = "unreadable"
+_SOURCES = "entries in lists of sources or links"
+_EXERCISES = "parts of exercises"
+_CAPTION_CHARS = 400  # a longer block has run on into the text
+# Besides the mark: a byte that could not be decoded, and a sign that only its font can show.
+_UNREAD = regex.compile(rf"{regex.escape(FORMULA)}|\ufffd|(?<=\S.*)\p{{Co}}")
+_MENU = regex.compile(r"(?:[^|•·»›]{1,40}\s[|•·»›]\s){2}|^\|.*\|$")
+_OPTION = regex.compile(r"(?:[-*]\s)?\(?[a-eA-E][.)]\s")
+
+
+class Aside(NamedTuple):
+    start: int
+    end: int
+    name: str = ""  # under which it is counted, if a user might miss it
+
+
+def find_asides(text: str, sentences: Sequence[Sentence]) -> Iterator[Aside]:
+    """Headings, captions, sources, exercises, notices, pointers such as "Figure 3", and misread sentences."""
+    blocks = list(find_blocks(text))
+    names = dict(_labelled(text, blocks)) | dict(_back_matter(text, blocks))
+    for place, (start, end, kind, _) in enumerate(blocks):
+        if kind in ("heading", "code") or place in names:
+            yield Aside(start, end, "" if kind in ("heading", "code") else names[place])
+            continue
+        is_by_code = any(each.kind == "code" for each in blocks[max(place - 2, 0) : place + 2])
+        first, last = (bisect_left(sentences, at, key=lambda each: each.start) for at in (start, end))
+        for left, right, *_ in sentences[first:last]:
+            if (name := _name_of(text[left:right], is_by_code)) is not None:
+                yield Aside(left, right, name)
+            elif heading := run_in_heading(text[left:right]):
+                yield Aside(left, left + len(heading))
+    yield from (Aside(*pointer.span()) for pointer in POINTER.finditer(text))
+
+
+def _name_of(sentence: str, is_by_code: bool) -> str | None:
+    """None for a statement."""
+    if _UNREAD.search(sentence) or LATEX.search(sentence):
+        return UNREADABLE
+    if NOTICE.search(sentence) or (_MENU.search(sentence) and not sentence.endswith(".")):
+        return "notices and lines of links"
+    if is_by_code and ABOUT_CODE.search(sentence):
+        return "sentences that need their code"
+    return "" if NO_STATEMENT.search(sentence) or TASK.match(sentence) else None
+
+
+def _words(text: str, block: Block) -> str:
+    marker = MARKER.match(text, block.start, block.end)
+    return text[marker.end() if marker else block.start : block.end]
+
+
+def _labelled(text: str, blocks: Sequence[Block]) -> Iterator[tuple[int, str]]:
+    """The blocks that show by themselves what they are."""
+    follows_question = False
+    for place, (start, end, *_) in enumerate(blocks):
+        own = text[start:end]
+        is_option = follows_question and bool(_OPTION.match(own))
+        follows_question = is_option or own.endswith("?") or "___" in own
+        if is_option:
+            yield place, _EXERCISES
+        elif len(own) <= _CAPTION_CHARS and CAPTION.match(own):
+            yield place, "captions"
+        elif len(own) <= _CAPTION_CHARS and (REFERENCE.match(own) or CITATION.search(own)):
+            yield place, _SOURCES
+
+
+def _back_matter(text: str, blocks: Sequence[Block]) -> Iterator[tuple[int, str]]:
+    """By their heading. "Sources" and "Exercises" may be a subject too, so what follows must fit."""
+    for place, heading in enumerate(blocks):
+        if heading.kind != "heading" or not (title := regex.sub(r"^[#\d. ]*|:$", "", _words(text, heading))):
+            continue
+        if BACK_MATTER.fullmatch(title) or MAY_BE_SOURCES.fullmatch(title):
+            name, is_sure, fits = _SOURCES, BACK_MATTER.fullmatch(title), _is_a_source
+        elif EXERCISES.fullmatch(title) or MAY_BE_EXERCISES.fullmatch(title):
+            name, is_sure, fits = _EXERCISES, EXERCISES.fullmatch(title), _is_a_task
+        else:
+            continue
+        inside = range(place + 1, _section_end(blocks, place))
+        own = [_words(text, blocks[each]) for each in inside if blocks[each].kind != "heading"]
+        own = [each for each in own if not _OPTION.match(each)]
+        if is_sure or 2 * sum(map(fits, own)) >= len(own):
+            yield from ((each, name) for each in inside)
+
+
+def _section_end(blocks: Sequence[Block], place: int) -> int:
+    """A marked heading's section takes in the headings of lower rank, unless it is the title."""
+    depth = blocks[place].depth
+    for end in range(place + 1, len(blocks)):
+        if blocks[end].kind == "heading" and (not (depth and place) or 0 < blocks[end].depth <= depth):
+            return end
+    return len(blocks)
+
+
+def _is_a_source(block: str) -> bool:
+    is_dated = regex.search(r"[,.(;]\s?(?:\p{Lu}\w+\s)?(?:1\d|20)\d\d[a-z]?[).,;:]|://|www\.", block + ".")
+    return bool(is_dated) and len(block) <= _CAPTION_CHARS and not AUXILIARIES & set(block.split())
+
+
+def _is_a_task(block: str) -> bool:
+    return bool(MAY_BE_A_TASK.search(block))
