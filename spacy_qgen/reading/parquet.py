@@ -10,7 +10,7 @@ from spacy.util import is_package
 
 from ..errors import QGenError, first_line
 from .decoding import STDIN, read_bytes
-from .rows import Row
+from .rows import FIELDS, Row
 
 ROWS = 256  # that are in memory at a time
 
@@ -30,7 +30,7 @@ def parquet_rows(source: str) -> Iterator[Row]:
             names = {name.strip().lower(): name for name in file.schema_arrow.names}
             if "text" not in names:
                 raise QGenError(f'{source}: no column is named "text". It has {list(names.values())!r:.80}.')
-            wanted = {key: names[key] for key in ("id", "text", "answers") if key in names}
+            wanted = {key: names[key] for key in FIELDS if key in names}
             batches = file.iter_batches(ROWS, columns=list(wanted.values()))
             for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
                 yield Row(source, number, {key: _plain(row[name]) for key, name in wanted.items()})

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
+from itertools import chain, repeat
 from numbers import Integral, Real
 from typing import Any, TypedDict
 
@@ -22,11 +23,18 @@ class Answer(TypedDict):
 
 
 def locate_all(text: str, answers: Any) -> list[Answer]:
-    if answers is None:
-        return []
-    if isinstance(answers, str | Span | Mapping) or not isinstance(answers, Iterable):
-        answers = [answers]
-    return [_locate(text, answer) for answer in answers]
+    if isinstance(answers, Mapping) and "text" in answers:  # `datasets` has SQuAD's answers as two lists
+        starts = chain(_listed(answers.get("start", answers.get("answer_start"))), repeat(None))
+        pairs = zip(_listed(answers["text"]), starts, strict=False)
+        answers = [{"text": each, "start": start} for each, start in pairs]
+    # NaN, which differs from itself, is how pandas writes that there is no answer.
+    return [_locate(text, each) for each in _listed(answers) if not isinstance(each, Real) or each == each]
+
+
+def _listed(value: Any) -> Iterable[Any]:
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes | Span | Mapping):
+        return value
+    return [] if value is None else [value]
 
 
 def _locate(text: str, answer: Any) -> Answer:
@@ -39,7 +47,10 @@ def _locate(text: str, answer: Any) -> Answer:
         raise QGenError(f'An answer must be a string, a Span or {{"text", "start"}}, not {answer!r:.80}.')
     answer = str(answer)
     if start is None:
-        span = find(text, answer)
+        # A column of whole numbers with a gap in it is saved as 1867.0.
+        span = find(text, answer) or (
+            find(text, answer[:-2]) if regex.fullmatch(r"-?\d+\.0", answer) else None
+        )
     elif isinstance(start, Integral) and int(start) >= 0 and text.startswith(answer, int(start)):
         start = int(start)  # not NumPy's, which JSON cannot write
         span = (

@@ -93,7 +93,10 @@ def test_a_json_array(read):
         ("t.txt", TEXT.encode("utf-16-le"), "UTF-16 without a byte-order mark"),
         ("t.txt", b"caf\xe9 \x81", "not UTF-8"),
         ("t.txt", "Zoë’s".encode() + b" caf\xe9", "mixes UTF-8"),
-        ("t.json", '[\n{"text": "x"},\n]', "array is not valid"),
+        ("t.json", '[\n{"text": "x"},\n{"text": y}]', "row 2: Not valid JSON"),
+        ("t.json", '[\n{"text": "x"},\n', "row 2: Not valid JSON"),
+        ("t.json", '[{"text": "x"}] {"text": "y"}', "more after the array"),
+        ("t.json", "[]", "no rows"),
         ("t.odt", b"PK", ".odt files are not read"),
     ],
 )

@@ -87,7 +87,7 @@ def pair_of(row: Row) -> Pair:
     """The pair in a row of a user's file, with the first answer that the text has, or else the first."""
     fields = row.fields
     text = next((fields[name] for name in PASSAGE_COLUMNS if name in fields), None)
-    answers = _listed(fields.get("answers", fields.get("answer")))
+    answers = fields.get("answers", fields.get("answer"))  # an odd "answer" is an error here, not ignored
     document = from_row(Row(row.source, row.line, {**fields, "text": text, "answers": answers}, row.problem))
     if document.error:
         raise QGenError(document.error)
@@ -116,14 +116,6 @@ def _wrong_answers(row: Row) -> tuple[str, ...]:
     ):
         raise QGenError(row.error(f'"wrong_answers" must be a list of strings, not {given!r:.40}.'))
     return tuple(map(str, texts))
-
-
-def _listed(answers: Any) -> Any:
-    """The `datasets` library exports SQuAD's answers as one object of two lists."""
-    if isinstance(answers, Mapping) and isinstance(answers.get("text"), list):
-        starts = answers.get("answer_start") or [None] * len(answers["text"])
-        return [{"text": text, "start": start} for text, start in zip(answers["text"], starts, strict=False)]
-    return answers
 
 
 def write_pairs(path: Path, pairs: Iterable[Pair]) -> None:
