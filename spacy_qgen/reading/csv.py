@@ -41,10 +41,11 @@ def table_rows(blocks: Iterable[str], source: str, wanted: Sequence[str] = ("tex
         try:
             # Strict, because otherwise a quote that is never closed silently swallows the rows after it.
             for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True):
-                if _are_rows(taken, delimiter, range(len(cells), len(names) + 1)):
+                raw = "".join(taken)
+                if _are_rows(taken, delimiter, range(len(cells), len(names) + 1)) and raw.count('"') == 2:
                     raise csv.Error("it would take in the rows below")
                 if any(cell.strip() for cell in cells):
-                    is_cut = _is_cut(names, cells, wanted, "".join(taken), delimiter, is_tight)
+                    is_cut = _is_cut(names, cells, wanted, raw, delimiter, is_tight)
                     yield Row(source, number, problem=_CUT) if is_cut else _row(names, cells, source, number)
                 number += len(taken)
                 taken.clear()
@@ -65,8 +66,8 @@ def table_rows(blocks: Iterable[str], source: str, wanted: Sequence[str] = ("tex
 
 def _are_rows(lines: list[str], delimiter: str, widths: Sequence[int]) -> bool:
     """Whether each line would be a row by itself, so that a quote which joins them is a stray one."""
-    # Prose has a space or a line end after its commas, has them in 1,000, and indents with tabs.
-    prose = r"^\t+" if delimiter == "\t" else r"[,;|] |(?<=\d),(?=\d{3}\b)"
+    # Prose has a space or a line end after its commas, has them in 1,000, and has tabs in indents and lists.
+    prose = r"^(?:\w+[.)]|\W)?\t+" if delimiter == "\t" else r"[,;|] |(?<=\d),(?=\d{3}\b)"
     bare = (regex.sub(prose, "", line.rstrip("\n")) for line in lines if line.strip())
     return len(lines) > 1 and all(
         delimiter in line[:-1] and line.count(delimiter) + 1 in widths for line in bare

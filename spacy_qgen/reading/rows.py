@@ -13,7 +13,7 @@ import regex
 from ..errors import QGenError
 from ..limits import MAX_CHARS, check_length
 from ..text.locate import Answer, locate_all
-from .document import Document, Id
+from .document import Document
 
 logger = logging.getLogger("spacy_qgen")
 
@@ -56,14 +56,15 @@ def from_row(row: Row, *, is_markdown: bool = False) -> Document:
     """`is_markdown` holds for a row that does not say."""
     given, text = map(row.fields.get, ("id", "text"))
     ids = (each for each in (given, row.fields.get("_id")) if _is_id(each) and each != "")
-    identifier: Id = next(ids, f"{row.source}:{row.line}")
+    identifier: Any = next(ids, f"{row.source}:{row.line}")
     try:
         if row.problem:
             raise QGenError(row.problem)
         if given is not None and not _is_id(given):
             raise QGenError(f'"id" must be a string or a number, not {given!r:.40}.')
         if not isinstance(text, str):
-            hint = f" {_SHAPE}" if any(isinstance(each, list | dict) for each in row.fields.values()) else ""
+            others = (value for name, value in row.fields.items() if name not in FIELDS)
+            hint = f" {_SHAPE}" if any(isinstance(each, list | dict) for each in (text, *others)) else ""
             if text is None:
                 raise QGenError(f'The row has no "text": {dict(row.fields)!r:.60}.{hint}')
             raise QGenError(f'"text" must be a string, not {text!r:.40}.{hint}')

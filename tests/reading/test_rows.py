@@ -6,7 +6,7 @@ import tracemalloc
 import numpy
 import pyarrow.parquet
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from spacy_qgen import QGenError
@@ -120,7 +120,10 @@ def test_a_stray_quote_swallows_no_rows(layout):
 
 
 @pytest.mark.parametrize("ending", ["csv", "tsv"])
-@pytest.mark.parametrize("text", ["Roses are red,\nand so, blue", "Dead:\n2,000 men", "One\n\tTwo", "A\n\n"])
+@pytest.mark.parametrize(
+    "text",
+    ["Roses are red,\nand so, blue", "Dead:\n2,000 men", "One\n\tTwo", "Do:\n1.\tMix\n•\tBake", "A\n\n"],
+)
 def test_prose_of_several_lines_is_one_row(text, ending):
     for row in {"id": "a", "text": text}, {"text": text, "id": "a"}:
         assert [each.text for each in documents(written([row], ending), ending)] == [text]
@@ -177,6 +180,7 @@ TEXTS = st.lists(st.sampled_from(PIECES), max_size=8).map(lambda pieces: "Q" + "
     st.integers(2, 60),
     st.sampled_from(["json", "jsonl", "csv", "tsv"]),
 )
+@example(["Q,\n"], 2, "csv")
 def test_rows_come_back_whole_and_in_order(texts, block, ending):
     rows = [{"id": f"r{n}", "text": text, "answers": [text.strip(), "~"]} for n, text in enumerate(texts)]
     found = documents(written(rows, ending), ending, block)

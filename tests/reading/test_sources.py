@@ -61,7 +61,7 @@ def test_jsonl_rows(read):
         '{"text": "No id"}',
         "{oops",
         "[1]",
-        '{"id": "x"}',
+        '{"id": "x", "answers": ["y"]}',
         '{"text": 5}',
         '{"text": "Cut \\ud83d"}',
         '{"text": "Lake Fenn", "answers": [{"text": "Fenn", "start": 0}]}',
@@ -76,6 +76,7 @@ def test_jsonl_rows(read):
         "surrogate",
         "not at offset 0",
     ]
+    assert not any("its own row" in error for error in errors)
     for line, (error, cause) in enumerate(zip(errors, causes, strict=True), 4):
         assert error.startswith(f"t.jsonl, line {line}: ") and cause in error
 
