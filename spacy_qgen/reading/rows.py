@@ -21,6 +21,7 @@ FIELDS = ("id", "_id", "text", "answers", "answer", "markdown")
 MAX_ROW = 7 * MAX_CHARS  # JSON may spell a character with six, and a row has other fields
 TOO_LONG = f"The row is too long: the limit for a document is {MAX_CHARS:,} characters. Split it."
 _SHAPE = 'Give each document its own row, as in [{"text": "..."}, {"text": "..."}].'
+_HALF = regex.compile(r"\p{Cs}")
 _YES, _NO = ("true", "yes", "1", "1.0"), ("false", "no", "0", "0.0")
 
 
@@ -99,7 +100,7 @@ def _located(text: str, given: Any) -> list[Answer]:
 
 
 def _check_whole(text: str) -> None:
-    if regex.search(r"\p{Cs}", text):
+    if _HALF.search(text):
         raise QGenError("The text holds half of a surrogate pair, as when an emoji is cut in two.")
 
 
