@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..errors import QGenError, first_line
 from .chat import ChatModel, Prompt, Reply
 from .chat_download import CHAT_MODEL, find_chat_checkpoint
 from .hub import loading, logger
-
-if TYPE_CHECKING:
-    from .process import PerProcess
+from .process import PerProcess, check_device, resolve_device
 
 _GPU_ROOM = 2 * 10**9  # bytes beside the weights
 
@@ -25,14 +22,11 @@ class _Embedded:
     def __init__(self, name: str, device: str) -> None:
         self.name = name
         self._device = device
-        self._runtime: PerProcess[ChatModel] | None = None
+        self._runtime = PerProcess(partial(_load, name))
 
     def reply(self, prompts: Sequence[Prompt]) -> list[Reply]:
         if not prompts:
             return []
-        from .process import PerProcess
-
-        self._runtime = self._runtime or PerProcess(partial(_load, self.name))
         runtime = self._runtime.get(self._device)
         try:
             return runtime.reply(prompts)
@@ -43,8 +37,6 @@ class _Embedded:
 
 
 def _load(name: str, device: str) -> ChatModel:
-    from .process import check_device
-
     check_device(device)
     if name.lower().endswith(".gguf") or Path(name).expanduser().is_file():
         from .gguf_chat import GgufChat
@@ -60,7 +52,6 @@ def _load_checkpoint(name: str, device: str) -> ChatModel:
 
     from .onnx_chat import OnnxChat
     from .onnx_graph import can_convert
-    from .process import resolve_device
     from .torch_chat import TorchChat
 
     place = resolve_device(device)

@@ -11,6 +11,7 @@ from typing import Any
 from ..errors import QGenError, first_line
 from .chat import Prompt, Reply
 from .chat_template import MAX_CONTEXT, defuse, undated
+from .process import is_worker
 
 _SLOTS = 4  # replies that a GPU writes together
 _CACHE_MIB = 512  # for prefixes that no slot holds
@@ -81,6 +82,8 @@ def _start(path: Path, device: str) -> Any:
     params.n_ctx, params.kv_unified = MAX_CONTEXT, True
     params.cache_ram_mib = _CACHE_MIB
     params.verbosity = -1
+    if is_worker():
+        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = 1
     params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE  # mapped, it would be held twice
     if device == "cpu":
         params.n_gpu_layers, params.no_op_offload = 0, True

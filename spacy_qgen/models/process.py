@@ -3,15 +3,18 @@
 import ctypes
 import os
 import re
-import sys
+import threading
 import weakref
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from multiprocessing.context import get_spawning_popen
 from typing import Any, Generic, TypeVar
 
 from ..errors import QGenError
 
 T = TypeVar("T")
-_FIRST_PROCESS = os.getpid()
+_main_process = os.getpid()  # in a worker, that of the program which started it
+_LOCKS: dict[int, AbstractContextManager[object]] = {}  # by process, since a fork may copy one that is held
 
 
 def check_device(device: str) -> None:
@@ -40,8 +43,21 @@ def cpu_threads() -> int:
     return torch.get_num_threads()
 
 
+def is_worker() -> bool:
+    """Whether this process was forked, or was started with a pipeline, as `nlp.pipe` starts its workers.
+
+    A process that loads its own pipeline is no worker, whoever spawned it.
+    """
+    return os.getpid() != _main_process
+
+
+def one_at_a_time() -> AbstractContextManager[object]:
+    """The lock for loading. All models share it, since `transformers` patches PyTorch while it loads one."""
+    return _LOCKS.setdefault(os.getpid(), threading.RLock())
+
+
 class PerProcess(Generic[T]):
-    """Builds a model on first use, once in each process and for each device.
+    """Builds a model on first use, once in each process and for each device, however many threads ask.
 
     A CTranslate2 model can be neither pickled nor used after a fork. A forked child must not even free its
     parent's: that hangs or crashes on threads which the child does not have. A model must not refer to its
@@ -55,14 +71,28 @@ class PerProcess(Generic[T]):
     def get(self, device: str) -> T:
         key = (os.getpid(), device)
         if key not in self._built:
-            if key[0] != _FIRST_PROCESS and (torch := sys.modules.get("torch")):
-                torch.set_num_threads(1)  # OpenMP's threads do not survive a fork, and waiting for them hangs
-            self._built[key] = self._build(device)
-            weakref.finalize(self, _keep_if_inherited, key[0], self._built[key])
+            with one_at_a_time():
+                if key not in self._built:
+                    self._add(key)
         return self._built[key]
 
+    def _add(self, key: tuple[int, str]) -> None:
+        if is_worker():
+            import torch
+
+            # Workers share the cores. And OpenMP's threads do not survive a fork: waiting for them hangs.
+            torch.set_num_threads(1)
+        self._built[key] = self._build(key[1])
+        weakref.finalize(self, _keep_if_inherited, key[0], self._built[key])
+
     def __getstate__(self) -> dict[str, Any]:
-        return {"_build": self._build, "_built": {}}
+        is_for_new_process = get_spawning_popen() is not None
+        return {"build": self._build, "parent": os.getpid() if is_for_new_process else None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        global _main_process
+        self._build, self._built = state["build"], {}
+        _main_process = state["parent"] or _main_process
 
 
 def _keep_if_inherited(builder: int, model: object) -> None:
