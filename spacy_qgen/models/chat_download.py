@@ -1,6 +1,5 @@
 """Getting a chat checkpoint: gigabytes, so with the true size, one progress bar and a fixed revision."""
 
-import json
 from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
@@ -9,7 +8,8 @@ from typing import Any
 from tqdm import tqdm
 
 from ..errors import QGenError
-from .hub import download_failure, local_folder, logger
+from .hub import download_failure, first_held, local_folder, logger
+from .snapshots import is_whole
 
 CHAT_MODEL = "HuggingFaceTB/SmolLM3-3B"
 
@@ -43,30 +43,18 @@ def find_chat_checkpoint(name: str) -> Path:
 
 def _is_whole(folder: Path) -> bool:
     """The weights come last, and a file gets its name only once all of it is there."""
-    index = folder / "model.safetensors.index.json"
-    weights = (
-        json.loads(index.read_bytes())["weight_map"].values() if index.exists() else ["model.safetensors"]
-    )
-    return all((folder / file).exists() for file in {"tokenizer_config.json", *weights})
+    return is_whole(folder, "model.safetensors") and (folder / "tokenizer_config.json").exists()
 
 
 def _files(name: str, revisions: tuple[str, ...]) -> tuple[str, list[str]]:
-    from huggingface_hub import errors, model_info
-
-    try:
-        info = model_info(name, revision=revisions[0], timeout=30)
-    except errors.HfHubHTTPError as error:
-        if error.response.status_code in (403, 404) and revisions[1:]:
-            return _files(name, revisions[1:])
-        raise
-    files = [file.rfilename for file in info.siblings or () if "/" not in file.rfilename]
+    revision, files = first_held(name, revisions)
     weights = [file for file in files if fnmatch(file, _WEIGHTS)]
     if not weights:
         raise QGenError(
             f"Cannot get the model {name!r}: it has no safetensors weights. For a GGUF file, give its path."
         )
     small = [file for file in files if any(fnmatch(file, pattern) for pattern in _SMALL_FILES)]
-    return revisions[0], small + weights
+    return revision, small + weights
 
 
 def _download(name: str, revision: str, files: list[str]) -> Path:

@@ -4,15 +4,16 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from transformers import AutoConfig, AutoTokenizer, GenerationConfig
+from transformers import AutoConfig, GenerationConfig
 
 from .chat import Message, Prompt, Reply
 from .chat_template import MAX_CONTEXT, defuse, undated
+from .hub import load_tokenizer
 
 
 class ChatTokens:
     def __init__(self, folder: Path) -> None:
-        self._tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        self._tokenizer = load_tokenizer(folder, trust_remote_code=False)
         if not self._tokenizer.chat_template:
             raise ValueError("it has no chat template. Choose an instruction-tuned model.")
         self._template = undated(self._tokenizer.get_chat_template())

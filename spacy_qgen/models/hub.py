@@ -1,13 +1,15 @@
 """Finding a checkpoint by folder or Hub name, with one-line announcements and errors."""
 
-import hashlib
+import fnmatch
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from ..errors import QGenError, first_line
+from .snapshots import has_tokenizer, is_whole
 
 GENERATOR = "google/flan-t5-base"
 READER = "deepset/tinyroberta-squad2"
@@ -21,16 +23,17 @@ PRESETS = {"fast": "google/flan-t5-small", "default": GENERATOR, "best": "google
 
 logger = logging.getLogger("spacy_qgen")
 
-_SIZES = {
-    GENERATOR: "990 MB",
-    READER: "330 MB",
-    NER: "260 MB",
-    SECOND_NER: "430 MB",
-    LANGUAGE_MODEL: "550 MB",
-    EMBEDDER: "440 MB",
-    ENCODER: "500 MB",
-    QA_MODEL: "310 MB",
-    PRESETS["best"]: "3.1 GB",
+# Each default model's commit, so that a push upstream changes nobody's questions, and its size.
+_PINS = {
+    GENERATOR: ("7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", "990 MB"),
+    READER: ("12b287c9df677e28b07f0a023850dba68c997dbf", "330 MB"),
+    NER: ("dfa2838a127384aabb82ed7719e16dab84c42a2a", "260 MB"),
+    SECOND_NER: ("d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc", "430 MB"),
+    LANGUAGE_MODEL: ("607a30d783dfa663caf39e06633721c8d4cfcd7e", "550 MB"),
+    EMBEDDER: ("e8c3b32edf5434bc2275fc9bab85f82640a19130", "440 MB"),
+    ENCODER: ("e2da8e2f811d1448a5b465c236feacd80ffbac7b", "500 MB"),
+    QA_MODEL: ("0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab", "310 MB"),
+    PRESETS["best"]: ("0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a", "3.1 GB"),
 }
 _SMALL_FILES = ["*.json", "*.txt", "*.model"]
 # Repositories hold the same weights in several formats, and one is enough.
@@ -51,43 +54,53 @@ def find_checkpoint(name: str) -> Path:
     """The checkpoint's folder. The network is used only if the Hub's cache lacks it."""
     if local := local_folder(name):
         return local
-    for weights in _WEIGHTS:
+    # A cache may hold only "main", and a mirror may too.
+    revisions = (_PINS[name][0], "main") if name in _PINS else ("main",)
+    for revision, weights in product(revisions, _WEIGHTS):
         with suppress(OSError, ValueError):
-            if any((folder := _snapshot(name, weights, local=True)).glob(weights)):
+            if is_whole(folder := _snapshot(name, revision, weights, local=True), weights.replace("*", "")):
                 return folder
-    return _download(name)
+    return _download(name, revisions)
 
 
-def fingerprint(folder: Path, layout: int) -> str:
-    """Changes when a checkpoint is trained further in place, without reading its weights."""
-    model_files = (
-        file for file in folder.iterdir() if file.suffix in (".json", ".safetensors", ".bin", ".model")
-    )
-    files = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in model_files)
-    return hashlib.sha256(repr((layout, str(folder), files)).encode()).hexdigest()[:16]
+def first_held(name: str, revisions: tuple[str, ...]) -> tuple[str, list[str]]:
+    """The first of the revisions that the host has, and its files outside subfolders."""
+    from huggingface_hub import errors, model_info
+
+    try:
+        info = model_info(name, revision=revisions[0], timeout=30)
+    except errors.HfHubHTTPError as error:
+        if error.response.status_code in (403, 404) and revisions[1:]:
+            return first_held(name, revisions[1:])
+        raise
+    return revisions[0], [file.rfilename for file in info.siblings or () if "/" not in file.rfilename]
 
 
-def _snapshot(name: str, weights: str, local: bool) -> Path:
+def _snapshot(name: str, revision: str, weights: str, local: bool) -> Path:
     from huggingface_hub import snapshot_download
 
     patterns = [*_SMALL_FILES, weights]
     return Path(
-        snapshot_download(name, allow_patterns=patterns, ignore_patterns="*/*", local_files_only=local)
+        snapshot_download(
+            name, revision=revision, allow_patterns=patterns, ignore_patterns="*/*", local_files_only=local
+        )
     )
 
 
-def _download(name: str) -> Path:
-    from huggingface_hub import constants, model_info
+def _download(name: str, revisions: tuple[str, ...]) -> Path:
+    from huggingface_hub import constants
 
     try:
-        files = [Path(file.rfilename) for file in model_info(name, timeout=30).siblings or ()]
-        weights = next((pattern for pattern in _WEIGHTS if any(file.match(pattern) for file in files)), None)
+        revision, files = first_held(name, revisions)
+        weights = next((pattern for pattern in _WEIGHTS if fnmatch.filter(files, pattern)), None)
         if weights is not None:
-            size = f" ({_SIZES[name]})" if name in _SIZES else ""
+            if revision != revisions[0]:
+                logger.warning(f"The host lacks the tested revision of {name}, so its latest is used.")
+            size = f" ({_PINS[name][1]})" if name in _PINS else ""
             logger.warning(
                 f"Downloading {name}{size} from huggingface.co, once, into {constants.HF_HUB_CACHE}"
             )
-            return _snapshot(name, weights, local=False)
+            return _snapshot(name, revision, weights, local=False)
     except Exception as error:  # the HTTP client's errors share no base with OSError
         raise download_failure(name, error) from None
     raise QGenError(f"Cannot get the model {name!r}: it has no PyTorch weights.")
@@ -133,6 +146,19 @@ def loading(name: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise QGenError(f"Cannot load the model {name!r}: {first_line(error)}") from error
+
+
+def check_tokenizer(folder: Path) -> None:
+    """Without its files, `transformers` would make a tokenizer of a few special tokens."""
+    if not has_tokenizer(folder):
+        raise ValueError("its tokenizer's files are missing.")
+
+
+def load_tokenizer(folder: Path, **options: Any) -> Any:
+    from transformers import AutoTokenizer
+
+    check_tokenizer(folder)
+    return AutoTokenizer.from_pretrained(folder, **options)
 
 
 def load_weights(model_class: Any, folder: Path, task: str) -> Any:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..question import Entity
-from .hub import find_checkpoint, load_weights, loading, quiet
+from .hub import find_checkpoint, load_tokenizer, load_weights, loading, quiet
 from .process import PerProcess, resolve_device
 
 _SPACY_LABELS = {"PER": "PERSON"}
@@ -45,14 +45,14 @@ class NameFinder:
         self._tagger = PerProcess(self._load)
 
     def _load(self, device: str) -> Any:
-        from transformers import AutoModelForTokenClassification, AutoTokenizer, pipeline
+        from transformers import AutoModelForTokenClassification, pipeline
 
         folder = find_checkpoint(self._source)
         with loading(self.name):
             return pipeline(
                 "token-classification",
                 model=load_weights(AutoModelForTokenClassification, folder, "named entities"),
-                tokenizer=AutoTokenizer.from_pretrained(folder),
+                tokenizer=load_tokenizer(folder),
                 aggregation_strategy="first",
                 stride=_STRIDE,
                 device=device,

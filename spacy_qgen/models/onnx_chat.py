@@ -9,14 +9,12 @@ from typing import Any
 
 import numpy as np
 import torch
-from huggingface_hub import cached_assets_path
 from scipy.special import log_softmax
 
 from . import onnx_graph
 from .chat import Prompt, Reply
 from .chat_tokens import ChatTokens
-from .hub import fingerprint
-from .int8 import convert_once
+from .int8 import conversion_folder, convert_once
 
 # These bound the memory beside the weights. SmolLM3-3B's keys and values take 74 kB for each token.
 _PREFIX_TOKENS = 3072  # in all cached prefixes
@@ -47,7 +45,7 @@ class OnnxChat:
     def __init__(self, name: str, source: Path, config: Any) -> None:
         self.name = name
         self._tokens = ChatTokens(source)
-        folder = cached_assets_path("spacy-qgen", "onnx", "int8") / fingerprint(source, onnx_graph.LAYOUT)
+        folder = conversion_folder(source, onnx_graph.LAYOUT, "onnx")
         convert_once(name, folder, lambda partial: onnx_graph.convert(source, config, partial))
         self._session = _open(folder / onnx_graph.GRAPH)
         shape = (2 * config.num_hidden_layers, config.num_key_value_heads, 0, onnx_graph.head_size(config))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import first_line
 from ..protocols import Reading
-from .hub import find_checkpoint, load_weights, loading, logger, quiet
+from .hub import find_checkpoint, load_tokenizer, load_weights, loading, logger, quiet
 from .process import PerProcess, resolve_device
 
 if TYPE_CHECKING:
@@ -86,9 +86,7 @@ class ExtractiveReader:
 
 
 def _tokenizer(folder: Path) -> Any:
-    from transformers import AutoTokenizer
-
-    return AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
+    return load_tokenizer(folder, split_special_tokens=True)
 
 
 def _model(folder: Path) -> Any:

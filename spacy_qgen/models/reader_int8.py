@@ -15,7 +15,7 @@ from transformers import AutoConfig, AutoModelForQuestionAnswering
 from transformers.models.bert.modeling_bert import BertPooler
 
 from .hub import load_weights
-from .int8 import cached, convert_once, cpu_workers
+from .int8 import conversion_folder, convert_once, cpu_workers
 
 _HEAD_FILE = "head.safetensors"
 _LAYOUT = 1
@@ -30,9 +30,8 @@ def converts(folder: Path) -> bool:
 
 class Int8Engine:
     def __init__(self, name: str, source: Path) -> None:
-        folder = cached(source, _LAYOUT)
-        if not folder.exists():
-            convert_once(name, folder, partial(_convert, source))
+        folder = conversion_folder(source, _LAYOUT)
+        convert_once(name, folder, partial(_convert, source))
         self._head = safetensors.torch.load_file(folder / _HEAD_FILE)
         with cpu_workers() as workers:
             self._workers = workers

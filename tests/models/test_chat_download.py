@@ -19,6 +19,7 @@ WANTED = {
     "model.safetensors.index.json": json.dumps({"weight_map": SHARDS}).encode(),
     "chat_template.jinja": b"template",
     "config.json": b"{}",
+    "tokenizer.json": b"{   }",
     "tokenizer_config.json": b"{ }",
 }
 FILES = {**WANTED, "pytorch_model.bin": b"pickle", "onnx/config.json": b"{  }", "modeling.py": b"code"}
@@ -91,6 +92,11 @@ def test_a_broken_download_is_finished_by_the_next_run(hub, caplog, tmp_path):
     hub.broken = None
     assert {file.name for file in find_chat_checkpoint(CHAT_MODEL).iterdir()} == set(WANTED)
     assert "(1 MB)" in caplog.messages[-1] and not leftover.exists()
+
+
+def test_a_cache_without_its_tokenizer_is_finished(hub):
+    (find_chat_checkpoint(CHAT_MODEL) / "tokenizer.json").unlink()
+    assert (find_chat_checkpoint(CHAT_MODEL) / "tokenizer.json").exists()
 
 
 def test_the_default_model_comes_from_no_other_revision(hub, monkeypatch):

@@ -1,3 +1,4 @@
+from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
@@ -48,6 +49,13 @@ def test_a_cache_that_cannot_be_written_leaves_pytorch(checkpoint, monkeypatch, 
     monkeypatch.setattr("spacy_qgen.models.int8.cached_assets_path", Mock(side_effect=PermissionError))
     assert torch.equal(logits(ExtractiveReader(checkpoint)), logits(ExtractiveReader(checkpoint, int8=False)))
     assert "slower" in caplog.text
+
+
+def test_a_checkpoint_without_its_tokenizer_is_refused(checkpoint):
+    for file in Path(checkpoint).glob("tokenizer*"):
+        file.unlink()
+    with pytest.raises(QGenError, match="tokenizer's files are missing"):
+        ExtractiveReader(checkpoint).read([("Who?", TEXT)], "cpu")
 
 
 def test_a_checkpoint_without_the_head_is_refused(checkpoint, tmp_path):

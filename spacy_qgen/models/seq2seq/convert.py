@@ -9,8 +9,8 @@ from typing import Any
 from ctranslate2.converters import TransformersConverter
 from transformers import AutoConfig
 
-from ..hub import find_checkpoint, loading
-from ..int8 import cached, convert_once
+from ..hub import find_checkpoint, load_tokenizer, loading
+from ..int8 import conversion_folder, convert_once
 from .generator import Traits
 
 TRAITS_FILE = "traits.json"
@@ -29,7 +29,7 @@ class _Converter(TransformersConverter):
         return model
 
     def load_tokenizer(self, *args: Any, **kwargs: Any) -> Any:
-        self.tokenizer = super().load_tokenizer(*args, **kwargs)
+        self.tokenizer = load_tokenizer(Path(self._model_name_or_path))
         return self.tokenizer
 
 
@@ -39,7 +39,7 @@ def converted(name: str) -> Path:
     if (source / TRAITS_FILE).exists():
         return source
     with loading(name):
-        folder = cached(source, _LAYOUT)
+        folder = conversion_folder(source, _LAYOUT)
         if not folder.exists():
             if not AutoConfig.from_pretrained(source).is_encoder_decoder:
                 raise ValueError("it is not a sequence-to-sequence model, such as T5, BART or PEGASUS.")

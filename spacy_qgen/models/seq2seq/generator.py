@@ -8,7 +8,6 @@ from typing import Any, Protocol
 
 from ...errors import QGenError
 from ...protocols import Draft, Request
-from ..process import resolve_device
 from .recipe import Recipe
 from .spacing import respace
 from .templates import HIGHLIGHT, check_template, default_template, fill
@@ -41,7 +40,10 @@ class Engine(Protocol):
     def search(
         self, prompts: Sequence[list[int]], prefix: list[int], beams: int, device: str
     ) -> list[list[tuple[list[int], float]]]:
-        """Each prompt's beams, which all start with `prefix`, and their mean log-probabilities."""
+        """Each prompt's beams, which all start with `prefix`, and their mean log-probabilities.
+
+        `device` is the user's setting, since what "auto" can use depends on the engine.
+        """
 
     def to_disk(self, path: Path) -> None: ...
 
@@ -117,7 +119,6 @@ class Seq2Seq:
         return self._search(prompts, [Request(prompt, drafts=count) for prompt in prompts], device)
 
     def _search(self, texts: Sequence[str], requests: Sequence[Request], device: str) -> list[list[Draft]]:
-        device = resolve_device(device)
         tokenizer, traits = self.engine.describe()
         prompts = [tokenizer.encode(text, verbose=False) for text in texts]
         groups: dict[tuple[int, str], list[int]] = defaultdict(list)

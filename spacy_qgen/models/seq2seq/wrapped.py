@@ -9,8 +9,8 @@ from spacy.util import minibatch
 from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v2, torch2xp, xp2torch
 from thinc.types import Floats3d, Ints2d
 
-from ..hub import find_checkpoint, load_weights, loading, quiet
-from ..process import PerProcess
+from ..hub import find_checkpoint, load_tokenizer, load_weights, loading, quiet
+from ..process import PerProcess, one_at_a_time, resolve_device
 from .generator import MAX_DRAFT_TOKENS, Traits
 
 Batch = tuple[Ints2d, Ints2d]  # padded ids of the prompts and of the questions
@@ -91,15 +91,15 @@ class ThincEngine:
     def describe(self) -> tuple[Any, Traits]:
         module = self._ready.get("cpu")
         if self._tokenizer is None:
-            from transformers import AutoTokenizer
-
-            with loading(self.name):
-                self._tokenizer = AutoTokenizer.from_pretrained(find_checkpoint(self.model.attrs["source"]))
+            with one_at_a_time(), loading(self.name):
+                if self._tokenizer is None:
+                    self._tokenizer = load_tokenizer(find_checkpoint(self.model.attrs["source"]))
         return self._tokenizer, Traits.of(module)
 
     def search(
         self, prompts: Sequence[list[int]], prefix: list[int], beams: int, device: str
     ) -> list[list[tuple[list[int], float]]]:
+        device = resolve_device(device)
         tokenizer, _ = self.describe()
         module = self._ready.get(device).to(device).eval()
         start = [module.generation_config.decoder_start_token_id, *prefix]

@@ -10,11 +10,11 @@ from dataclasses import replace
 import torch
 from spacy.language import Language
 from spacy.util import minibatch
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoModelForSeq2SeqLM
 
 from ...checks.reading import MATCH
 from ...extensions import get_answers
-from ...models.hub import READER, find_checkpoint, loading
+from ...models.hub import READER, find_checkpoint, load_tokenizer, loading
 from ...models.process import resolve_device
 from ...models.reader import ExtractiveReader
 from ...models.seq2seq.generator import MAX_DRAFT_TOKENS
@@ -44,7 +44,7 @@ class Baseline:
         self._reader = ExtractiveReader(READER, int8=False)
         folder = find_checkpoint(model)
         with loading(model):
-            self._tokenizer = AutoTokenizer.from_pretrained(folder)
+            self._tokenizer = load_tokenizer(folder)
             self._model = AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=torch.float32)
         self._model.to(self._device)
         self._template = default_template(

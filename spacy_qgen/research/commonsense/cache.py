@@ -11,8 +11,9 @@ import torch
 from spacy.util import minibatch
 
 from ...errors import QGenError
-from ...models.hub import find_checkpoint, fingerprint
+from ...models.hub import find_checkpoint
 from ...models.process import PerProcess
+from ...models.snapshots import fingerprint
 
 _LAYOUT = 1  # part of each key: raise it when a value must hold something else
 _RECENT = 256  # values kept outside training, for a passage's other answers and an answer's next try

@@ -9,12 +9,11 @@ from transformers import (
     AutoConfig,
     AutoModelForCausalLM,
     AutoModelForSeq2SeqLM,
-    AutoTokenizer,
     DynamicCache,
     EncoderDecoderCache,
 )
 
-from ...models.hub import find_checkpoint, load_weights, loading
+from ...models.hub import find_checkpoint, load_tokenizer, load_weights, loading
 from ...models.seq2seq.generator import Traits
 from .steering import Shape, Steering
 
@@ -34,7 +33,7 @@ class Decoder:
                 raise ValueError("it is neither GPT-2 nor a sequence-to-sequence model, such as T5 or BART.")
             model_class = AutoModelForSeq2SeqLM if self.sees_passage else AutoModelForCausalLM
             self.model = load_weights(model_class, folder, "generation").float().eval().requires_grad_(False)
-            self.tokenizer: Any = AutoTokenizer.from_pretrained(folder)
+            self.tokenizer: Any = load_tokenizer(folder)
         traits, generation = Traits.of(self.model), self.model.generation_config
         self.max_prompt_tokens = traits.max_prompt_tokens
         self.shape = _shape_of(config)

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ...errors import QGenError
-from ...models.hub import find_checkpoint, loading, quiet
+from ...models.hub import check_tokenizer, find_checkpoint, loading, quiet
 from ...models.process import PerProcess
 from ...protocols import Request
 from .cache import Cache
@@ -77,6 +77,7 @@ class Encoder:
         folder = find_checkpoint(self._name)
         # RoBERTa's unused pooler gets random weights, which must not shift a seeded run.
         with loading(self._name), torch.random.fork_rng(devices=[]):
+            check_tokenizer(folder)
             model: Any = TransformerModel(str(folder), get_doc_spans, {}, {}).initialize()
             if model.tokenizer.sep_token is None:
                 raise ValueError("it is not an encoder such as RoBERTa.")

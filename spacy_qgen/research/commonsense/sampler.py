@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ import torch
 from spacy.util import minibatch
 
 from ...errors import QGenError
-from ...models.process import resolve_device
+from ...models.process import one_at_a_time, resolve_device
 from ...models.seq2seq.generator import MAX_DRAFT_TOKENS
 from ...models.seq2seq.templates import INSTRUCTION, fill
 from ...protocols import Draft, Request, Triple
@@ -55,11 +54,13 @@ class Commonsense:
         self._saved = saved
         self._network: Network | None = None
         self._spelled: dict[str, bool] = {}
-        vars(self).pop("decoder", None)
+        self._decoder: Decoder | None = None
 
-    @cached_property
+    @property
     def decoder(self) -> Decoder:
-        return Decoder(self.design.decoder)
+        with one_at_a_time():
+            self._decoder = self._decoder or Decoder(self.design.decoder)
+            return self._decoder
 
     @property
     def is_ready(self) -> bool:
@@ -72,11 +73,12 @@ class Commonsense:
                 "The commonsense model is not trained: load a pipeline that `spacy train` has written, as in "
                 "`python -m spacy project run commonsense`."
             )
-        if self._network is None:
-            network = self._new_network(device)
-            if self._saved:
-                load_weights(network, self._saved)
-            self._network = network
+        with one_at_a_time():
+            if self._network is None:
+                network = self._new_network(device)
+                if self._saved:
+                    load_weights(network, self._saved)
+                self._network = network
         self.decoder.model.to(device)
         return self._network.to(device)
 
@@ -89,9 +91,10 @@ class Commonsense:
         return spelled
 
     def inputs(self, requests: Sequence[Request], device: str) -> Inputs:
+        """`device` may be "auto", so that COMET can take the CPU where CTranslate2 cannot use the GPU."""
         nothing: list[tuple[Triple, ...]] = [()] * len(requests)
         triples = self._knowledge.triples(requests, device) if self._knowledge else nothing
-        features = None
+        features, device = None, resolve_device(device)
         if self.design.latents:
             graphs = graphs_of(triples, lambda t: self.encoder.words(t, device)) if self._knowledge else None
             features = Features(self.encoder.contexts(requests, device), graphs)
@@ -100,8 +103,8 @@ class Commonsense:
 
     def generate(self, requests: Sequence[Request], device: str) -> list[list[Draft]]:
         """Each draft is decoded from its own sample of z_e, which depends on the request alone."""
-        device = resolve_device(device)
-        network = self.network(device).eval()
+        resolved = resolve_device(device)
+        network = self.network(resolved).eval()
         wanted = [
             place
             for place, request in enumerate(requests)
@@ -110,7 +113,7 @@ class Commonsense:
         wanted.sort(key=lambda place: len(requests[place].passage))  # so that batches need little padding
         drafts: list[list[Draft]] = [[] for _ in requests]
         most = max((request.drafts for request in requests), default=1)
-        for places in minibatch(wanted, max((_CPU_ROWS if device == "cpu" else _GPU_ROWS) // most, 1)):
+        for places in minibatch(wanted, max((_CPU_ROWS if resolved == "cpu" else _GPU_ROWS) // most, 1)):
             written = self._write(network, [requests[place] for place in places], device)
             for place, own in zip(places, written, strict=True):
                 drafts[place] = own

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from ...models.hub import find_checkpoint, load_weights, loading
+from ...models.hub import find_checkpoint, load_tokenizer, load_weights, loading
 from ...models.process import PerProcess, check_device, resolve_device
 from ...protocols import Draft, Request
 
@@ -37,12 +37,12 @@ class Perplexity:
         return [-value for value in self([draft.text for draft in drafts])]
 
     def _load(self, device: str) -> tuple[Any, Any]:
-        from transformers import AutoModelForCausalLM, AutoTokenizer
+        from transformers import AutoModelForCausalLM
 
         folder = find_checkpoint(self._name)
         with loading(self._name):
             model = load_weights(AutoModelForCausalLM, folder, "language modelling")
-            return AutoTokenizer.from_pretrained(folder), model.to(device).eval()
+            return load_tokenizer(folder), model.to(device).eval()
 
 
 def _prefixes(row: Prefix) -> Iterator[Prefix]:

@@ -7,7 +7,7 @@ import torch
 from spacy.util import minibatch
 from tqdm import tqdm
 
-from ...models.hub import find_checkpoint, load_weights, loading
+from ...models.hub import find_checkpoint, load_tokenizer, load_weights, loading
 from ...models.process import resolve_device
 from ...models.seq2seq.generator import MAX_DRAFT_TOKENS, Traits
 from ...models.seq2seq.loss import QuestionLoss
@@ -26,12 +26,12 @@ class Quiz(NamedTuple):
 
 class QAModel:
     def __init__(self, name: str, device: str) -> None:
-        from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+        from transformers import AutoModelForSeq2SeqLM
 
         folder = find_checkpoint(name)
         with loading(name):
             model = load_weights(AutoModelForSeq2SeqLM, folder, "generation").float()
-            self._tokenizer: Any = AutoTokenizer.from_pretrained(folder)
+            self._tokenizer: Any = load_tokenizer(folder)
         self._model = model.to(resolve_device(device)).eval()  # one pass needs no dropout
         self._loss = QuestionLoss(self._model)
 

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from spacy.util import minibatch
 
-from ...models.hub import EMBEDDER, find_checkpoint, loading
+from ...models.hub import EMBEDDER, find_checkpoint, load_tokenizer, loading
 from ...models.process import PerProcess, resolve_device
 from .memory import once_each
 
@@ -37,8 +37,8 @@ class Similarity:
         return torch.nn.functional.normalize((states * batch.attention_mask[..., None]).sum(1)).cpu()
 
     def _load(self, device: str) -> tuple[Any, Any]:
-        from transformers import AutoModel, AutoTokenizer
+        from transformers import AutoModel
 
         folder = find_checkpoint(EMBEDDER)
         with loading(EMBEDDER):
-            return AutoTokenizer.from_pretrained(folder), AutoModel.from_pretrained(folder).to(device).eval()
+            return load_tokenizer(folder), AutoModel.from_pretrained(folder).to(device).eval()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import torch
 
+from ...models.process import resolve_device
 from ...models.seq2seq.generator import MAX_DRAFT_TOKENS
 from ...models.seq2seq.templates import qa_prompt
 from ...protocols import Request
@@ -59,4 +60,4 @@ class Adversary:
         return self._discriminator(Answers(*map(self._embed, (given, strong, shallow))))
 
     def _embed(self, texts: list[str]) -> torch.Tensor:
-        return self._generator.encoder.words([text.lower() for text in texts], self._device)
+        return self._generator.encoder.words([text.lower() for text in texts], resolve_device(self._device))

@@ -59,14 +59,14 @@ class TrainableCommonsense(Commonsense):
         contexts = []
         with self._precision(is_train=True):
             for some in tqdm(list(minibatch(requests, _BATCH)), "Frozen features", delay=3, disable=None):
-                if features := self.inputs(some, self._device).features:
+                if features := self.inputs(some, self._device_setting).features:
                     contexts.append(features.contexts)
             self._questions = self._encode_questions(questions)
         network = self._new_network(self._device).to(self._device)
         if network.latents:
             network.latents.fit(torch.cat(contexts), self._questions)
         if self.design.adversarial:
-            self._adversary = Adversary(self, network, self._device)
+            self._adversary = Adversary(self, network, self._device_setting)
             self._adversary.train_shallow_reader(requests, questions)
         self._network = network
 
@@ -107,7 +107,7 @@ class TrainableCommonsense(Commonsense):
 
         With `contents`, each z_u is inferred from one of those pairs instead, to measure what it adds.
         """
-        network, device = self.weights().train(is_train), self._device
+        network, device = self.weights().train(is_train), self._device_setting
         requests, questions = self._lessons(pairs)
         with self._precision(is_train):
             inputs, encoded = self.inputs(requests, device), self._encode_questions(questions)
@@ -134,16 +134,20 @@ class TrainableCommonsense(Commonsense):
 
     def generate(self, requests: Sequence[Request], device: str) -> list[list[Draft]]:
         # Weights that are being trained stay beside their optimizer's state.
-        return super().generate(requests, device if self._questions is None else self._device)
+        return super().generate(requests, device if self._questions is None else self._device_setting)
 
     def from_disk(self, path: Path) -> None:
         super().from_disk(path)
         self._forget_training()
 
     @property
-    def _device(self) -> str:
+    def _device_setting(self) -> str:
         # A loaded model may be far from the device that trained it.
-        return "cpu" if self._saved and not torch.cuda.is_available() else resolve_device(self.design.device)
+        return "cpu" if self._saved and not torch.cuda.is_available() else self.design.device
+
+    @property
+    def _device(self) -> str:
+        return resolve_device(self._device_setting)
 
     def _precision(self, is_train: bool) -> torch.autocast:
         """For the pretrained models. At prediction, bfloat16 would make a question depend on its batch."""

@@ -2,7 +2,9 @@ import os
 import shutil
 import subprocess
 import sys
+from unittest.mock import Mock
 
+import ctranslate2
 import pytest
 import spacy
 import torch
@@ -113,6 +115,50 @@ def test_a_changed_checkpoint_is_converted_again(checkpoint, tmp_path, empty_cac
 def test_a_missing_gpu_is_named(checkpoint):
     with pytest.raises(QGenError, match="'cuda:99' is not available"):
         questions(build(checkpoint, device="cuda:99"))
+
+
+@pytest.fixture
+def gpu(monkeypatch, request):
+    """PyTorch sees a GPU, with which CTranslate2 works, or fails at the step that the parameter names."""
+    real, used = ctranslate2.Translator, []
+    missing = RuntimeError("Library libcublas.so.12 is not found or cannot be loaded")
+
+    def translator(folder, device, **options):
+        if (device, request.param) == ("cuda", "load"):
+            raise ValueError("This CTranslate2 package was not compiled with CUDA support")
+        inner = real(folder, device="cpu", **options)
+
+        def translate_batch(*args, **options):
+            if (device, request.param) == ("cuda", "first use"):
+                raise missing
+            used.append(device)
+            return inner.translate_batch(*args, **options)
+
+        return Mock(device=device, num_translators=1, translate_batch=translate_batch)
+
+    monkeypatch.setattr(
+        "spacy_qgen.models.seq2seq.ct2.resolve_device", lambda d: d if d == "cpu" else "cuda:0"
+    )
+    monkeypatch.setattr(ctranslate2, "Translator", translator)
+    return used
+
+
+@only_t5
+@pytest.mark.parametrize(
+    ("gpu", "device"), [("load", "cpu"), ("first use", "cpu"), ("never", "cuda")], indirect=["gpu"]
+)
+def test_auto_takes_a_gpu_only_if_it_works_and_else_says_one_line(checkpoint, gpu, device, caplog):
+    nlp = build(checkpoint, device="auto")
+    assert questions(nlp) == questions(nlp) == QUESTIONS and set(gpu) == {device}
+    lines = [line for line in caplog.messages if "Converting" not in line]
+    assert ["cuBLAS 12. It runs on the CPU" in line for line in lines] == [True] * (device == "cpu")
+
+
+@only_t5
+@pytest.mark.parametrize("gpu", ["load", "first use"], indirect=True)
+def test_a_named_gpu_that_does_not_work_is_an_error(checkpoint, gpu):
+    with pytest.raises(QGenError, match=r"^.* cannot use the GPU .*cuBLAS 12.*--device cpu.*\Z"):
+        questions(build(checkpoint, device="cuda"))
 
 
 def test_templates():

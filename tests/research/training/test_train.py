@@ -44,7 +44,7 @@ def test_a_trained_pipeline_puts_new_names_into_what_it_learned(masked):
 def test_a_placeholder_is_one_token_in_ctranslate2_too(masked):
     engine = generator_of(spacy.load(masked)).engine
     tokenizer, _ = engine.describe()
-    vocabulary = json.loads((engine._folder / "shared_vocabulary.json").read_bytes())
+    vocabulary = json.loads((engine._folder() / "shared_vocabulary.json").read_bytes())
     for placeholder in ("[PERSON 0]", "[WORK_OF_ART 99]"):  # the second is not in the corpus
         (token,) = tokenizer.encode(placeholder, add_special_tokens=False)
         assert vocabulary[token] == placeholder
