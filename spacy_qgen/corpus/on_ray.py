@@ -11,12 +11,14 @@ import warnings
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any
 
 from spacy.util import is_package, minibatch
 
 from ..errors import QGenError, first_line
+from ..models.hub import logger
 from ..pipeline.load import takes_spacy_model
 from ..reading.document import Document
 from .order import Order
@@ -35,12 +37,16 @@ class _Actor:
         """Records travel pickled, since Arrow has no type for an id that is a string or a number."""
         (documents,) = batch["item"]
         outcome: Done | QGenError
+        notices = BufferingHandler(sys.maxsize)  # the user does not see a worker's log
         try:
             self._worker = self._worker or Worker(self._order)
+            logger.addHandler(notices)  # what loading says, the driver's own worker has said
             outcome = self._worker(pickle.loads(documents))
         except QGenError as error:  # Ray would bury its one line in tracebacks
             outcome = error
-        return {"outcome": [pickle.dumps(outcome)]}
+        finally:
+            logger.removeHandler(notices)
+        return {"outcome": [pickle.dumps((outcome, [each.getMessage() for each in notices.buffer]))]}
 
 
 def check_installed() -> None:
@@ -63,6 +69,7 @@ def run_on_ray(
         context.execution_options.preserve_order = True
         context.enable_progress_bars = False
         logging.getLogger("ray.data").setLevel(logging.ERROR)
+        said: set[str] = set()
         for window in minibatch(batches, _WINDOW * most):
             items = [pickle.dumps(batch) for batch in window]
             dataset = ray.data.from_items(items, override_num_blocks=len(items)).map_batches(
@@ -80,7 +87,11 @@ def run_on_ray(
             )
             rows = dataset.iter_batches(batch_size=None, prefetch_batches=0)
             outcomes = (pickle.loads(each) for block in rows for each in block["outcome"])
-            for batch, outcome in zip(window, outcomes, strict=True):
+            for batch, (outcome, notices) in zip(window, outcomes, strict=True):
+                for notice in notices:
+                    if notice not in said:  # each worker says the same
+                        said.add(notice)
+                        logger.warning(notice)
                 if isinstance(outcome, QGenError):
                     raise outcome
                 yield batch, outcome
@@ -88,7 +99,9 @@ def run_on_ray(
 
 def _for_workers(order: Order, on_gpus: bool) -> Order:
     """With nothing left that a worker could take differently: it has its own folder, packages and GPU."""
-    settings = {**order.settings, "device": "cuda" if on_gpus else "cpu"}
+    # A worker sees only its own GPU, and with "auto" it may still find that a model cannot use it.
+    gpu = "auto" if order.settings.get("device", "auto") == "auto" else "cuda"
+    settings = {**order.settings, "device": gpu if on_gpus else "cpu"}
     for name in settings.keys() & {"prompts", "transcript"}:
         settings[name] = str(Path(str(settings[name])).expanduser().resolve())
     if "model" in settings and "endpoint" not in settings:

@@ -4,12 +4,18 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import nullcontext
 from pathlib import Path
+from unittest.mock import MagicMock
 
 import psutil
 import pyarrow.parquet
 import pytest
 from support import qgen
+
+from spacy_qgen.corpus import on_ray
+from spacy_qgen.corpus.order import Order
+from spacy_qgen.models.hub import logger
 
 COMMAND = ["generate", "in.parquet", "--pipeline", "ruler", "--kind", "cloze", "--batch-size", "10"]
 
@@ -49,8 +55,6 @@ def test_two_workers_give_the_local_result_though_one_is_killed(corpus):
 def test_the_private_home_keeps_ray_from_asking_where_it_runs(tmp_path, monkeypatch):
     from ray._common.usage import usage_lib
 
-    from spacy_qgen.corpus.on_ray import private_home
-
     monkeypatch.setattr(os, "environ", dict(os.environ))
     monkeypatch.setattr(usage_lib, "get_cloud_from_metadata_requests", lambda: "asked")
 
@@ -60,9 +64,25 @@ def test_the_private_home_keeps_ray_from_asking_where_it_runs(tmp_path, monkeypa
         ).cloud_provider
 
     os.environ["HOME"] = str(tmp_path / "home")
-    with private_home(tmp_path):
+    with on_ray.private_home(tmp_path):
         assert provider() is None
     assert "asked" in provider()
+
+
+@pytest.mark.parametrize(("settings", "device"), [({}, "auto"), ({"device": "cuda:1"}, "cuda")])
+def test_workers_with_a_gpu_keep_auto_and_what_they_say_is_shown_once(monkeypatch, caplog, settings, device):
+    def map_batches(actor, fn_constructor_args, **options):
+        items = ray.data.from_items.call_args.args[0]
+        rows = [actor(*fn_constructor_args)({"item": [item]}) for item in items]
+        caplog.clear()  # a real worker's log is elsewhere
+        return MagicMock(iter_batches=lambda **options: rows)
+
+    ray = MagicMock(cluster_resources=lambda: {"GPU": 2})
+    ray.data.from_items.return_value.map_batches = map_batches
+    monkeypatch.setattr(on_ray, "_connected", lambda *_: nullcontext(ray))
+    monkeypatch.setattr(on_ray, "Worker", lambda order: lambda _: logger.warning(order.settings["device"]))
+    assert len(list(on_ray.run_on_ray(Order(settings), [["a"], ["b"]], None, None))) == 2
+    assert caplog.messages == [device]
 
 
 @pytest.mark.parametrize(
