@@ -15,6 +15,7 @@ from tiny import save_base
 
 from scripts import study_measure
 from spacy_qgen import QGenError, Request
+from spacy_qgen.research.commonsense.completion import Completer
 from spacy_qgen.research.commonsense.conceptnet import build_index
 from spacy_qgen.research.commonsense.design import Design
 from spacy_qgen.research.commonsense.discriminator import Discriminator
@@ -276,6 +277,17 @@ def test_the_discriminator_sees_the_given_answer_and_each_reader_s(home, monkeyp
     adversary._score([Request(PLANTS, free_answer="Water")], ["Sun or rain?"], is_real=False)
     found = torch.cat([seen[0].given, seen[0].strong, seen[0].shallow])
     assert torch.equal(found, generator.encoder.words(["water", "sun", "brown"], "cpu"))
+
+
+def test_comet_and_the_strong_reader_choose_their_own_device_under_auto(home, monkeypatch):
+    devices = []
+    monkeypatch.setattr(Completer, "complete", lambda _, new, device: devices.append(device) or list(new))
+    settings = {"knowledge": True, "adversarial": True, "adversarial_after": 0, "adversarial_every": 1}
+    generator = learner(home, comet=str(home / "t5"), device="auto", **settings)
+    take_steps(generator, 1)
+    before = len(devices)
+    generator.generate([Request("The dam broke.", (4, 7), drafts=1)], "auto")
+    assert set(devices) == {"auto"} and len(devices) > before > 1
 
 
 def test_a_fine_tuned_decoder_moves_at_its_own_rate(home):
