@@ -4,6 +4,7 @@ import io
 import pickle
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Generic, Self, TypeVar
 
 T = TypeVar("T")
@@ -19,10 +20,13 @@ class Spool(Generic[T]):
         end, count = self._file.seek(0, io.SEEK_END), 0
         try:
             for item in items:
-                pickle.dump(item, self._file)
+                with _naming_the_folder():
+                    pickle.dump(item, self._file)
+                    self._file.flush()
                 count += 1
         except Exception:
-            self._file.truncate(end)
+            with _naming_the_folder():
+                self._file.truncate(end)
             raise
         self._count += count
 
@@ -41,4 +45,16 @@ class Spool(Generic[T]):
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._file.close()
+        with suppress(OSError):  # it tries again to write what a full disk refused
+            self._file.close()
+
+
+@contextmanager
+def _naming_the_folder() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:  # it stays one, since a QGenError would count as the fault of a document
+        raise OSError(
+            f"Cannot write a temporary file in {tempfile.gettempdir()}: {error.strerror}. "
+            "Make room there, or set TMPDIR to another folder."
+        ) from error
