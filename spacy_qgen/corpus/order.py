@@ -11,6 +11,7 @@ from pathlib import Path
 
 from spacy.language import Language
 from spacy.util import get_package_version
+from srsly import is_json_serializable
 
 from ..errors import QGenError, first_line
 from ..pipeline.load import build, load_named, takes_spacy_model
@@ -24,6 +25,11 @@ class Order:
     entities: str = "auto"
     is_for_people: bool = False  # the results hold the clean text in place of the user's
     code: Sequence[str] = ()  # the user's Python files, which register parts
+
+    def __post_init__(self) -> None:
+        for name, value in self.settings.items():
+            if isinstance(value, int) and not is_json_serializable(value):  # so no config can hold it
+                raise QGenError(f"{name} must fit in 64 bits, and {value} does not.")
 
     def load(self) -> Language:
         for file in self.code:
