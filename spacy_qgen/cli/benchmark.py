@@ -10,7 +10,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import QGenError
-from .console import say
+from .console import Force, say
 
 
 def benchmark(
@@ -33,12 +33,13 @@ def benchmark(
     baselines: Annotated[
         int, Option(min=0, max=2, help="1 leaves out the baseline with our context, and 0 leaves out both.")
     ] = 2,
-    output: Annotated[Path | None, Option("-o", "--output", help="A JSON file for the figures.")] = None,
+    output: Annotated[str | None, Option("-o", "--output", help="A JSON file for the figures.")] = None,
     writer: Annotated[str, Option(help="seq2seq or chat.")] = "seq2seq",
     gguf: Annotated[str | None, Option(help="The chat model as a GGUF file, to time llama.cpp too.")] = None,
     precision: Annotated[
         str | None, Option(help="Of the chat baseline: float32 or bfloat16 (default: the faster one here).")
     ] = None,
+    force: Force = False,
 ) -> None:
     """Time the whole job beside the same models in plain transformers."""
     from ..corpus.order import Order
@@ -56,7 +57,6 @@ def benchmark(
 
     if dataset not in (None, *DATASETS):
         raise QGenError(f"Unknown data set {dataset!r}: choose from {', '.join(DATASETS)}.")
-    find_files(paths, output)
     if writer not in ("seq2seq", "chat"):
         raise QGenError(f"Unknown writer {writer!r}: choose from seq2seq, chat.")
     if writer != "chat" and (gguf or precision):
@@ -76,9 +76,12 @@ def benchmark(
         systems, run = [OURS, BASELINE, OUR_CONTEXT][: 1 + baselines], partial(run_trial)
     settings |= {"n": n or 3, "verify": verify, "device": resolve_device(device)}
     order = Order(settings, entities=entities, is_for_people=True)
-    recognizer = build_recognizer(entities, "cpu")
-    cases = read_cases(paths, dataset, sample, seed, has_answers=n is None)
-    with open_output(output) if output else nullcontext() as out:
+    with nullcontext() if output is None else open_output(output, [*paths, model, gguf], force) as out:
+        files, skipped = find_files(paths, *[Path(output)] if output else [])
+        cases = read_cases(files, dataset, sample, seed, has_answers=n is None)
+        recognizer = build_recognizer(entities, "cpu")
+        for line in skipped:
+            say(line)
         trials = []
         for system in systems:
             say(f"Timing {system}")

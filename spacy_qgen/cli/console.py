@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
@@ -15,6 +15,9 @@ from ..exporting.listing import printable
 from ..models.hub import logger
 
 FAILED = 2  # the exit status when the command could not do its work at all
+Force = Annotated[
+    bool, typer.Option("--force", help="Let -o replace a file in an input folder that qgen did not write.")
+]
 
 
 def say(message: object) -> None:

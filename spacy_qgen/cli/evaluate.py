@@ -8,8 +8,9 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ..errors import QGenError
+from ..limits import check_count
 from ..models.hub import LANGUAGE_MODEL, QA_MODEL
-from .console import say
+from .console import Force, say
 
 FORMAT = 1
 _DECODINGS = ("pipeline", "top", "multi")
@@ -43,7 +44,7 @@ def evaluate(
     ] = "auto",
     device: Annotated[str, Option(help="cpu, cuda, cuda:N or auto.")] = "auto",
     output: Annotated[
-        Path | None, Option("-o", "--output", help="A JSON file for the figures and each item's measures.")
+        str | None, Option("-o", "--output", help="A JSON file for the figures and each item's measures.")
     ] = None,
     per_pair: Annotated[
         int, Option(min=1, help="Questions for each pair. Metrics are their mean, and diversity is measured.")
@@ -55,6 +56,7 @@ def evaluate(
         ),
     ] = None,
     qae_model: Annotated[str, Option(help="The seq2seq checkpoint that those models start from.")] = QA_MODEL,
+    force: Force = False,
 ) -> None:
     """Measure the quality and faithfulness of a pipeline's questions, or of any system's."""
     from ..exporting.output import open_output
@@ -70,28 +72,24 @@ def evaluate(
 
     files = _test_sets(paths)
     _check_options(files, pipeline, decoding or [], predictions or [], per_pair, qae)
-    if (
-        output
-        and output.exists()
-        and any(map(output.samefile, filter(None, [*files, *(predictions or ()), qae])))
-    ):
-        raise QGenError(f"{output} is both input and output: choose another output file.")
     decodings = decoding or ["pipeline"]
     resolve_device(device)
-    sets = [read_test_set(file) for file in files]
-    given = [
-        read_predictions(file, pairs, per_pair) for file, pairs in zip(predictions or (), sets, strict=False)
-    ]
-    lessons = read_test_set(qae) if qae else []
-    if qae:
-        check_answers(qae, lessons, needs_wrong=False)
-        for file, pairs in zip(files, sets, strict=True):
-            check_answers(file, pairs, needs_wrong=True)
-    perplexity = once_each(Perplexity(LANGUAGE_MODEL, device))
-    judges, judge_names = build_judges(entities, device, quick, perplexity)
-    system = None if given else System(pipeline, entities, device, perplexity, per_pair)
-    results: list[dict[str, Any]] = []
-    with open_output(output) if output else nullcontext() as out:
+    inputs = [*paths, *files, *(predictions or ()), qae, pipeline]
+    with nullcontext() if output is None else open_output(output, inputs, force) as out:
+        sets = [read_test_set(file) for file in files]
+        given = [
+            read_predictions(file, pairs, per_pair)
+            for file, pairs in zip(predictions or (), sets, strict=False)
+        ]
+        lessons = read_test_set(qae) if qae else []
+        if qae:
+            check_answers(qae, lessons, needs_wrong=False)
+            for file, pairs in zip(files, sets, strict=True):
+                check_answers(file, pairs, needs_wrong=True)
+        perplexity = once_each(Perplexity(LANGUAGE_MODEL, device))
+        judges, judge_names = build_judges(entities, device, quick, perplexity)
+        system = None if given else System(pipeline, entities, device, perplexity, per_pair)
+        results: list[dict[str, Any]] = []
         exams = None
         if system and qae:
             say(f"Asking about the {len(lessons):,} pairs of {qae}")
@@ -122,12 +120,16 @@ def evaluate(
 
 
 def _test_sets(paths: list[Path]) -> list[Path]:
+    from ..reading.earlier import is_earlier_output
+
     files = []
     for path in paths:
         inside = sorted(path.glob("*.jsonl")) if path.is_dir() else [path]
-        if not inside:
-            raise QGenError(f"{path}: the folder has no file that ends in .jsonl.")
-        files += inside
+        if earlier := [file for file in inside if path.is_dir() and is_earlier_output(file)]:
+            say(f"Skipped {len(earlier)} earlier output(s) of qgen, such as {earlier[0]}")
+        if len(inside) == len(earlier):
+            raise QGenError(f"{path}: the folder has no test set that ends in .jsonl.")
+        files += (file for file in inside if file not in earlier)
     return files
 
 
@@ -139,6 +141,7 @@ def _check_options(
     per_pair: int,
     qae: Path | None,
 ) -> None:
+    check_count("--per-pair", per_pair)
     if unknown := [name for name in decodings if name not in _DECODINGS]:
         raise QGenError(f"Unknown decoding {unknown[0]!r}: choose from {', '.join(_DECODINGS)}.")
     if predictions and (pipeline or decodings):

@@ -1,15 +1,17 @@
 """`qgen generate`: files in, questions out."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from ..errors import QGenError
 from ..reading.document import Result
-from .console import say
+from .console import Force, say
 
 
 def generate(
@@ -61,7 +63,7 @@ def generate(
         ),
     ] = None,
     output: Annotated[
-        Path | None, Option("-o", "--output", help="A file to write instead of stdout, or a folder for beir.")
+        str | None, Option("-o", "--output", help="A file to write instead of stdout, or a folder for beir.")
     ] = None,
     min_score: Annotated[
         float | None, Option(help="Drop questions that score less. With the small writer, try 0.85.")
@@ -95,26 +97,24 @@ def generate(
     ] = None,
     check: Annotated[list[str] | None, Option(help="The registered name of a check of your own.")] = None,
     code: Annotated[list[str] | None, Option(help="A Python file to import, which registers parts.")] = None,
+    force: Force = False,
 ) -> None:
     """Generate checked questions from documents."""
     from ..corpus.order import Order
     from ..corpus.run import choose_engine, run
     from ..exporting.formats import choose_format
+    from ..exporting.output import claim
     from ..pipeline.load import with_preset
     from ..reading.finding import find_files
     from ..reading.sources import read_documents
 
-    output = None if output == Path("-") else output
-    chosen = choose_format(output_format, output)
+    output = None if output == "-" else output
+    chosen = choose_format(output_format, None if output is None else Path(output))
     if not 0 <= (min_score or 0) <= 1:  # spaCy would refuse "nan" with a traceback
         raise QGenError(f"--min-score must be from 0 to 1, not {min_score}.")
     if pipeline and entities:
         raise QGenError("--entities does not go with --pipeline, which brings its own.")
     how = choose_engine(engine, ray_address, workers, batch_size)
-    saved = Path(transcript).expanduser() if transcript else None
-    if saved and output and saved.resolve() == output.resolve():
-        raise QGenError(f"{output} is both transcript and output: choose another file for one.")
-    files, skipped = find_files(paths, *chosen.paths(output), saved)
     given: dict[str, object] = {
         "n": n,
         "kind": kind,
@@ -140,14 +140,34 @@ def generate(
                 first.setdefault(fault, result.error or f"{result.id}: {result.report.reason}")
             yield result
 
-    with read_documents(files, input_format) as documents:
-        chosen.check_ids(document.id for document in documents if not document.error)
-        run(order, documents, how, chosen, output, watch)
+    parts = [os.path.expanduser(each) for each in (pipeline, model, prompts, *(code or ())) if each]
+    saved = [Path(transcript).expanduser()] if transcript else []
+    with claim(output, chosen.files, [*paths, *parts], force) as claimed:
+        for each in saved:
+            _check_transcript(each, [*paths, *parts], claimed.files)
+        files, skipped = find_files(paths, *claimed.files, *saved)
+        with read_documents(files, input_format) as documents:
+            chosen.check_ids(document.id for document in documents if not document.error)
+            run(order, documents, how, chosen, claimed, watch)
     if counts["shortfall"] and not chosen.has_report:
         count, example = counts["shortfall"], first["shortfall"]
         say(f"{count} document(s) got fewer questions than requested. The first: {example}")
-    if skipped:
-        say(f"Skipped {len(skipped)} file(s) of no known format, such as {skipped[0]}")
+    for line in skipped:
+        say(line)
     if counts["error"]:
         say(f"Error: {counts['error']} document(s) could not be read. The first: {first['error']}")
         raise Exit(1)
+
+
+def _check_transcript(file: Path, inputs: list[str], outputs: Iterable[Path]) -> None:
+    """The chat writer would open it only at its first prompt. It is added to, so --force does not apply."""
+    from ..exporting.locking import writing
+    from ..exporting.output import check_apart
+
+    if os.path.realpath(file) in map(os.path.realpath, outputs):
+        raise QGenError(f"{file} is both transcript and output: choose another file for one.")
+    check_apart(file, inputs)
+    with writing(file), file.open("r+b") if file.exists() else TemporaryFile(dir=file.parent) as stream:
+        start = stream.read(100).lstrip() if file.is_file() else b""
+        if start and not start.startswith(b'{"format": 1, "model"'):
+            raise QGenError(f"{file}: this is no transcript. Name another file.")

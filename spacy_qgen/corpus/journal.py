@@ -2,15 +2,16 @@
 
 import json
 import os
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from io import FileIO
 from pathlib import Path
 
 import regex
-from filelock import FileLock, Timeout
 
 from ..errors import QGenError
+from ..exporting.locking import NAME_CHARS, hidden_beside
 from ..question import Question, Report
 from ..reading.document import Document, Result
 
@@ -66,12 +67,19 @@ def _is_whole(line: bytes, place: int, path: Path) -> bool:
 
 @contextmanager
 def open_journal(output: Path, digest: str) -> Iterator[Journal]:
-    """That of the run with this digest. It is deleted when the block ends well, or if it holds nothing."""
-    stem = _stem(output)
-    path = stem.with_name(f"{stem.name}.{digest}{_ENDING}")
-    if output.is_dir() and not path.exists():  # it may be a volume, and the only place that can be written
+    """That of the run with this digest. It is deleted when the block ends well, or if it holds nothing.
+
+    The caller has claimed the output, so no other run has this journal open.
+    """
+    path = hidden_beside(output, f".{digest}{_ENDING}")
+    if output.is_dir():  # it may be a volume, and the only place that can be written
         path = output / path.name
-    with _locked(path, output), FileIO(path, "a") as file:
+    for each in _journals(output):
+        if each.name.endswith(f".{digest}{_ENDING}"):
+            Path(f"{each}.lock").unlink(missing_ok=True)  # a killed run of format 1 left one
+            if not path.exists():
+                shutil.move(each, path)
+    with FileIO(path, "a") as file:
         journal = Journal(path, file)
         is_spent = False
         try:
@@ -85,30 +93,14 @@ def open_journal(output: Path, digest: str) -> Iterator[Journal]:
 
 def other_journals(output: Path, own: Path) -> list[Path]:
     """Of runs to the same output with other settings or input."""
-    stem = _stem(output)
-    name = regex.compile(rf"{regex.escape(stem.name)}\.[0-9a-f]{{16}}\{_ENDING}")
-    return [path for path in sorted(own.parent.iterdir()) if name.fullmatch(path.name) and path != own]
+    return [path for path in _journals(output) if path.name != own.name]
 
 
-def _stem(output: Path) -> Path:
-    target = output.resolve()
-    return target.with_name(f".{target.name[:50]}")  # hidden, so that a folder of input never takes it in
-
-
-@contextmanager
-def _locked(path: Path, output: Path) -> Iterator[None]:
-    if not path.parent.is_dir():  # FileLock would make it
-        raise QGenError(f"Cannot write {output}: No such file or directory.")
-    lock = FileLock(f"{path}.lock", timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise QGenError(f"The same command is already writing {output}.") from None
-    except OSError as error:
-        raise QGenError(f"Cannot write {output}: {error.strerror}.") from error
-    try:
-        yield
-    finally:
-        with suppress(OSError):
-            os.unlink(lock.lock_file)
-        lock.release()
+def _journals(output: Path) -> list[Path]:
+    """Also where format 1 had them: under the start of a long name alone, and beside an output folder."""
+    stem = hidden_beside(output, "")
+    name = regex.compile(
+        rf"\L<stems>\.[0-9a-f]{{16}}\{_ENDING}", stems={stem.name, stem.name[: 1 + NAME_CHARS]}
+    )
+    found = (path for folder in (stem.parent, output) for path in folder.glob(f".*{_ENDING}"))
+    return sorted(path for path in found if name.fullmatch(path.name))

@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from ..errors import QGenError
 from ..exporting.formats import Format
+from ..exporting.output import Output
 from ..models.conversation import Usage
 from ..models.hub import logger
 from ..pipeline.component import component_of
@@ -51,26 +52,25 @@ def run(
     documents: Spool[Document],
     engine: Engine,
     chosen: Format,
-    output: Path | None,
+    output: Output,
     watch: Watch,
 ) -> None:
     """Write a result for each document, in order, through `watch`."""
     if failure := _failure_of_all(documents):
         raise failure
     worker = Worker(order)  # for Ray too: it checks the settings here, and loads no model until it is called
-    if output is None or (output.exists() and not (output.is_file() or chosen.files)):
+    if output.path is None or output.is_stream:
         with closing(_work(order, worker, documents, 0, engine)) as work:
             chosen.save(watch(result for _, results in work for result in results), output)
         return
-    digest = order.digest(documents)
-    with open_journal(output, digest) as journal:
-        _announce(journal, output, len(documents))
+    with open_journal(output.path, order.digest(documents)) as journal:
+        _announce(journal, output.path, len(documents))
         try:
             with closing(_work(order, worker, documents, journal.done, engine)) as work:
                 for batch, results in work:
                     journal.add(batch, results)
             if not (failure := _failure_of_all(journal.results(documents))):
-                chosen.save(watch(journal.results(documents)), output, digest)
+                chosen.save(watch(journal.results(documents)), output)
         except KeyboardInterrupt:
             logger.warning(f"Stopped.{_way_on(journal, len(documents))}")
             raise
@@ -100,8 +100,8 @@ def _announce(journal: Journal, output: Path, total: int) -> None:
         logger.warning(f"Resuming: {journal.done:,} of {total:,} documents are done.")
     elif others := other_journals(output, journal.path):
         logger.warning(
-            f"Starting anew, since the unfinished run to {output} had other settings or input. "
-            f"Its own command can still finish it, or delete {others[0]}"
+            f"Starting anew, since the unfinished run to {output} had other settings or input, or was begun "
+            f"by a version of spacy-qgen that read the input differently. Its results stay in {others[0]}"
         )
 
 

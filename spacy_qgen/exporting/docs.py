@@ -1,9 +1,10 @@
 """`export` and `render`: the output formats for processed Docs."""
 
 from collections.abc import Iterable
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 
+import numpy
 from spacy.tokens import Doc
 
 from ..errors import QGenError
@@ -20,11 +21,12 @@ def export(docs: Docs, path: str | PathLike[str], format: str | None = None) -> 
     A Doc's id is its place, from 0, unless it comes in a (doc, id) pair.
     """
     from .formats import choose_format  # here, since every `spacy.load` imports this module
+    from .output import claim
 
-    output = Path(path)
-    chosen, results = choose_format(format, output), _results(docs)
+    chosen, results = choose_format(format, Path(path)), _results(docs)
     chosen.check_ids(result.id for result in results)
-    chosen.save(results, output)
+    with claim(fspath(path), chosen.files) as output:
+        chosen.save(results, output)
 
 
 def render(docs: Docs) -> str:
@@ -38,6 +40,7 @@ def _results(docs: Docs) -> list[Result]:
     results = []
     for place, each in enumerate([docs] if isinstance(docs, Doc) else docs):
         doc, name = each if isinstance(each, tuple) and len(each) == 2 else (each, place)
+        name = name.item() if isinstance(name, numpy.number) else name  # as a data frame's ids are
         if not isinstance(doc, Doc) or not isinstance(name, Id):
             raise QGenError(f"Expected a Doc, or a Doc with a string or number as its id, not {each!r:.60}.")
         questions = get_questions(doc)

@@ -1,7 +1,6 @@
 """The output formats, and the choice among them."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from .html import write_page
 from .jsonl import write_jsonl
 from .listing import write_listing
 from .moodle import write_moodle
-from .output import open_output
+from .output import Output
 from .qti import write_qti
 from .ragas import write_ragas
 from .squad import write_squad
@@ -28,26 +27,12 @@ class Format:
     endings: tuple[str, ...] = ()
     is_for_people: bool = False  # it gets the text without markup, where a program gets the user's own
     has_report: bool = False
-    files: tuple[str, ...] = ()  # where the output is a folder
+    files: tuple[str, ...] = ()  # where the output is a folder, whose other files stay as they are
     check_ids: Callable[[Iterable[Id]], None] = lambda ids: None
 
-    def paths(self, output: Path | None) -> Sequence[Path | None]:
-        return [output / name for name in self.files] if output and self.files else [output]
-
-    def save(self, results: Iterable[Result], output: Path | None, tag: str | None = None) -> None:
-        """Other files in an output folder stay as they are."""
-        paths = self.paths(output)
-        with ExitStack() as stack:
-            for folder in dict.fromkeys(path.parent for path in paths if path and self.files):
-                if not folder.is_dir():
-                    folder.mkdir()
-                    stack.callback(_remove_if_empty, folder)
-            self.write(results, *(stack.enter_context(open_output(path, tag)) for path in paths))
-
-
-def _remove_if_empty(folder: Path) -> None:
-    if not any(folder.iterdir()):
-        folder.rmdir()
+    def save(self, results: Iterable[Result], output: Output) -> None:
+        with output.open() as streams:
+            self.write(results, *streams)
 
 
 FORMATS = {

@@ -23,8 +23,8 @@ def read(path: str | os.PathLike[str], nlp: Language, format: str | None = None)
     yielded.
     """
     files, skipped = find_files([os.fspath(path)])
-    if skipped:
-        logger.warning(f"Skipped {len(skipped)} file(s) of no known format, such as {skipped[0]}")
+    for line in skipped:
+        logger.warning(line)
     with read_documents(files, format) as documents:
         if error := next((document.error for document in documents if document.error), None):
             raise QGenError(error)

@@ -96,13 +96,25 @@ def test_bad_rows_and_files_get_their_error_and_the_others_go_on(generate):
         (["a.txt", "--model", "scripted"], "Cannot load the model 'scripted'"),
         (["a.txt", "--pipeline", "numpy"], "Cannot load the pipeline"),
         (["a.txt", "-o", "no/folder.jsonl"], "Cannot write no/folder.jsonl"),
+        (["a.txt", "-o", "new/"], "names a folder"),
+        (["a.txt", "-o", "scripted"], "it is a folder"),
+        (["a.txt", "-o", "a.txt/out.jsonl"], "Not a directory"),
+        (["a.txt", "-o", "x" * 250 + ".jsonl"], "too long"),
+        (["a.txt", "--seed", "9" * 20], "seed must fit"),
+        (["a.txt", "-n", "9" * 20], "n must fit"),
+        (["a.txt", "--transcript", "no/log.jsonl"], "Cannot write no/log.jsonl"),
+        (["a.txt", "--code", "out.jsonl"], "both input and output"),
+        (["a.txt", "-o", "scripted/meta.json"], "--force"),
+        (["out.jsonl", "--force"], "both input and output"),
         (["a.txt", "-o", "out.xyz"], "names no format"),
         (["a.txt", "a.txt", "--format", "beir", "-o", "set"], "2 documents have the id"),
         (["out.jsonl"], "both input and output"),
         ([], "Missing argument"),
     ],
 )
-def test_a_failure_is_one_line_and_leaves_the_output_intact(generate, args, cause):
+def test_a_failure_is_one_line_and_leaves_the_output_intact(generate, args, cause, monkeypatch):
+    if "-o" in args:  # such a fault shows before the work
+        monkeypatch.delattr(spacy_qgen.corpus.run, "Worker")
     Path("out.jsonl").write_text("kept")
     before = sorted(Path().iterdir())
     result = generate("-o", "out.jsonl", *args)

@@ -126,6 +126,10 @@ def test_a_faulty_row_is_reported_and_the_rest_is_kept():
         (["-o", "pairs.jsonl"], "holds an input"),
         (["-o", "mine", "--exclude", "mine/train.jsonl"], "holds an input"),
         (["-o", "mine"], "not part of a corpus"),
+        (["-o", "pairs.jsonl/c"], "Cannot write"),
+        (["-o", "c" * 250], "too long"),
+        (["-o", "c.jsonl/"], "names a folder"),
+        (["-o", "c", "--exclude", "c.partial/train.jsonl"], "holds an input"),
         (["-o", "c", "--dataset", "eli"], "Unknown data set 'eli'"),
         (["-o", "c.jsonl", "--dev", "2"], "is not split"),
         (["-o", "c", "--dev", "30"], "No pair is left for train"),
@@ -135,6 +139,7 @@ def test_a_faulty_row_is_reported_and_the_rest_is_kept():
 def test_a_mistake_is_one_line_and_destroys_nothing(args, message):
     Path("mine").mkdir()
     Path("mine/train.jsonl").write_text("mine")
+    Path("mine/report.json").write_text("mine")
     result = qgen("prepare", "pairs.jsonl", *args)
     assert result.exit_code == 2 and message in result.stderr and result.stderr.count("\n") == 1
     assert read_jsonl("pairs.jsonl") == ROWS and Path("mine/train.jsonl").read_text() == "mine"

@@ -10,7 +10,8 @@ import pytest
 from support import annotator, qgen, read_jsonl
 
 import spacy_qgen.pipeline.reading
-from spacy_qgen.corpus.journal import Journal, open_journal
+from spacy_qgen.corpus.journal import Journal
+from spacy_qgen.reading.document import Document
 
 COMMAND = ("generate", "in.jsonl", "--pipeline", "ruler", "--kind", "cloze", "--batch-size", 2)
 
@@ -123,12 +124,27 @@ def test_a_changed_run_starts_anew_and_leaves_the_unfinished_one(corpus, stop_af
     assert hidden() == [journal] and journal.read_bytes() == before
 
 
-def test_the_same_command_cannot_run_twice_at_once(corpus, stop_after):
+def test_a_run_whose_input_is_now_read_differently_starts_anew(corpus, stop_after, monkeypatch):
     corpus(4)
     stop_after(2)
-    with open_journal(Path("out.jsonl"), hidden()[0].name.split(".")[-2]):
-        result = generate()
-        assert result.exit_code == 2 and "already writing" in result.stderr and done() == 2
+    (journal,) = hidden()
+    monkeypatch.setattr(
+        "spacy_qgen.reading.sources._read", lambda *file: [Document(1, "The dam broke in 1931.")]
+    )
+    said = generate().stderr
+    assert "read the input differently" in said and journal.name in said and "finish it" not in said
+    assert hidden() == [journal] and done() == 2
+
+
+def test_long_names_that_start_alike_keep_their_runs_apart(corpus, stop_after):
+    corpus(4)
+    one, other = ("水" * 80 + f"{place}.jsonl" for place in (1, 2))
+    stop_after(2, output=one)
+    assert generate(output=other).stderr == "" and done() == 2
+    (journal,) = hidden()
+    journal.rename(f".{one[:50]}{''.join(journal.suffixes[-2:])}")  # its name in format 1
+    assert "Resuming" in generate(output=one).stderr
+    assert Path(one).read_bytes() == Path(other).read_bytes() and not hidden()
 
 
 def test_a_resume_file_of_format_1_is_found_and_read(corpus, monkeypatch):
@@ -141,9 +157,10 @@ def test_a_resume_file_of_format_1_is_found_and_read(corpus, monkeypatch):
     journal.write_text(json.dumps({**row, "format": 3}) + "\n")
     assert "from a later spacy-qgen" in generate().stderr and journal.exists()
     journal.write_text(json.dumps(row) + "\n")
+    Path(f"{journal}.lock").touch()
     generate()
     stems = [row["questions"][0]["text"] for row in read_jsonl("out.jsonl")]
-    assert stems == ["Kept?", "Mara Quill built the dam in _____."]
+    assert stems == ["Kept?", "Mara Quill built the dam in _____."] and not hidden()
 
 
 def fail_on(monkeypatch, word, error):
@@ -205,9 +222,17 @@ def test_an_output_folder_that_exists_holds_its_own_resume_file(corpus, stop_aft
     assert not hidden() and "Resuming" in generate("--format", "beir", output="set").stderr
 
 
+def test_a_resume_file_beside_an_output_folder_is_found(corpus, stop_after):
+    corpus(4)
+    stop_after(2, "--format", "beir", output="set")
+    (journal,) = Path("set").iterdir()
+    journal.rename(journal.name)
+    Path("set").rmdir()
+    assert "Resuming" in generate("--format", "beir", output="set").stderr and not hidden()
+
+
 def test_a_vocabulary_that_has_grown_is_dropped(corpus, monkeypatch):
     from spacy_qgen.corpus.order import Order
-    from spacy_qgen.reading.document import Document
 
     monkeypatch.setattr(spacy_qgen.corpus.worker, "_MAX_STRINGS", 50)
     worker = spacy_qgen.corpus.worker.Worker(Order({"kind": "cloze"}, "ruler"))

@@ -6,6 +6,7 @@ import re
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
+import numpy
 import pyarrow.parquet
 import pytest
 from bs4 import BeautifulSoup
@@ -187,6 +188,12 @@ def test_a_question_with_no_answer_and_a_doc_with_no_question(tmp_path, name):
     else:
         text = (tmp_path / ("out/queries.jsonl" if name == "beir" else "out")).read_text(encoding="utf-8")
         assert ("Wherefore a dam?" in text) == (name != "squad") and "None" not in text
+
+
+def test_an_id_may_be_a_numpy_number(tmp_path):
+    export([(quiz(), numpy.int64(7)), (quiz(), numpy.float32(0.5))], tmp_path / "out.jsonl")
+    lines = (tmp_path / "out.jsonl").read_text().splitlines()
+    assert [line.partition(",")[0] for line in lines] == ['{"id": 7', '{"id": 0.5']
 
 
 @pytest.mark.parametrize(

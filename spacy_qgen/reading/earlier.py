@@ -1,0 +1,60 @@
+"""Telling our earlier outputs from the user's documents, where they share a folder."""
+
+import hashlib
+import json
+from pathlib import Path
+
+import regex
+
+_FORMAT = 1
+_RECORD = ".qgen-outputs"
+# How the outputs start that no document could be taken for. They need no record to be passed over.
+_STARTS = regex.compile(
+    rb"""<!DOCTYPE html>\n.*\n<head>\n.*\n.*content="default-src 'none'; style-src .*\n.*\n<title>Questions"""
+    rb"|(?:\xef\xbb\xbf)?id,document,kind,question,answer,choice_1,"
+    rb'|\{"id": .*, "questions": \[(?:\{"text": .*, "answer_index": |\], "report": \{"requested": )'
+    rb'|\{"user_input": .*"synthesizer_name": "spacy_qgen_'
+    rb"|#separator:Tab\n#html:true\n#notetype:Basic\n#tags column:3\n#guid column:4\n"
+    rb"|.+\n  1\. .+\n     (?:a\. .+\n(?:     [b-z]\. .+\n)+     )?Answer: "
+    rb'|\{"format": 1, "model": .*, "messages": '  # a transcript
+)
+_START_BYTES = 4096
+
+
+def is_earlier_output(file: Path) -> bool:
+    """Where there is a record of the file, that decides: an output that was edited is the user's."""
+    try:
+        if has_record(file):
+            return is_recorded(file)
+        with file.open("rb") as stream:
+            return bool(_STARTS.match(stream.read(_START_BYTES)))
+    except OSError:  # its reader will name the cause
+        return False
+
+
+def is_recorded(file: Path) -> bool:
+    """Whether we wrote it, byte for byte as it is now."""
+    return _line(file.resolve(), file) in _record(file)
+
+
+def has_record(file: Path) -> bool:
+    """Whether we ever wrote a file of its name there."""
+    return f'"name": {json.dumps(file.resolve().name)}'.encode() in _record(file)
+
+
+def record(file: Path, content: Path) -> None:
+    """Before `content` takes the file's place. Lines are only added, so a kill leaves either one known."""
+    if (line := _line(file.resolve(), content)) not in _record(file):
+        with file.resolve().with_name(_RECORD).open("ab", buffering=0) as out:
+            out.write(line)
+
+
+def _record(file: Path) -> bytes:
+    path = file.resolve().with_name(_RECORD)
+    return path.read_bytes() if path.is_file() else b""
+
+
+def _line(file: Path, content: Path) -> bytes:
+    with content.open("rb") as stream:
+        digest = hashlib.file_digest(stream, "sha256").hexdigest()
+    return json.dumps({"format": _FORMAT, "name": file.name, "sha256": digest}).encode() + b"\n"
