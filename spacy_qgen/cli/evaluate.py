@@ -122,7 +122,7 @@ def evaluate(
 def _test_sets(paths: list[Path]) -> list[Path]:
     from ..reading.earlier import is_earlier_output
 
-    files = []
+    files: list[Path] = []
     for path in paths:
         inside = sorted(path.glob("*.jsonl")) if path.is_dir() else [path]
         if earlier := [file for file in inside if path.is_dir() and is_earlier_output(file)]:

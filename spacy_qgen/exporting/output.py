@@ -77,7 +77,7 @@ def claim(
     if name is None:
         yield Output()
         return
-    path, inputs = Path(name), list(filter(None, inputs))
+    path, sources = Path(name), list(filter(None, inputs))
     files = [path / part for part in parts] or [path]
     if not parts and os.path.basename(name) in ("", os.curdir):  # a Path drops the final slash
         raise QGenError(f"Cannot write {name}: that names a folder, and this output is one file.")
@@ -88,12 +88,12 @@ def claim(
             if os.path.isdir(file):
                 raise QGenError(f"Cannot write {file}: it is a folder.")
             if not _is_stream(file):
-                check_apart(file, inputs)
+                check_apart(file, sources)
                 stack.enter_context(locked(file))
                 with writing(file):
                     _partial(file).touch()
                     _partial(file).unlink()  # and with it, what a killed run left
-        folders = [Path(each) for each in inputs if os.path.isdir(each)]
+        folders = [Path(each) for each in sources if os.path.isdir(each)]
         output = Output(path, files, [f for f in files if any(lies_in(f, each) for each in folders)], force)
         output.check()
         yield output
