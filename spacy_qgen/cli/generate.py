@@ -19,7 +19,8 @@ def generate(
         list[str],
         Argument(
             metavar="PATH...",
-            help="Text, Markdown, PDF, DOCX, HTML, JSONL, CSV or Parquet files, folders, or - for stdin.",
+            help="Text, Markdown, PDF, DOCX, PPTX, EPUB, HTML, JSONL, CSV or Parquet files, folders, "
+            "or - for stdin.",
         ),
     ],
     n: Annotated[
@@ -52,7 +53,9 @@ def generate(
     ] = None,
     input_format: Annotated[
         str | None,
-        Option(help="text, markdown, pdf, docx, html, jsonl, csv or parquet (default: by ending)."),
+        Option(
+            help="text, markdown, pdf, docx, pptx, epub, html, jsonl, csv or parquet (default: by ending)."
+        ),
     ] = None,
     output_format: Annotated[
         str | None,
@@ -97,6 +100,9 @@ def generate(
     ] = None,
     check: Annotated[list[str] | None, Option(help="The registered name of a check of your own.")] = None,
     code: Annotated[list[str] | None, Option(help="A Python file to import, which registers parts.")] = None,
+    markdown: Annotated[
+        bool, Option("--markdown", help="Read the text of rows, and plain text, as Markdown.")
+    ] = False,
     force: Force = False,
 ) -> None:
     """Generate checked questions from documents."""
@@ -106,6 +112,7 @@ def generate(
     from ..exporting.output import claim
     from ..pipeline.load import with_preset
     from ..reading.finding import find_files
+    from ..reading.left_out import left_out_lines
     from ..reading.sources import read_documents
 
     output = None if output == "-" else output
@@ -131,9 +138,11 @@ def generate(
     )
     counts: Counter[str] = Counter()
     first: dict[str, str] = {}
+    left_out: Counter[str] = Counter()
 
     def watch(results: Iterable[Result]) -> Iterator[Result]:
         for result in results:
+            left_out.update(result.left_out)
             if result.error or result.report.reason:
                 fault = "error" if result.error else "shortfall"
                 counts[fault] += 1
@@ -146,13 +155,13 @@ def generate(
         for each in saved:
             _check_transcript(each, [*paths, *parts], claimed.files)
         files, skipped = find_files(paths, *claimed.files, *saved)
-        with read_documents(files, input_format) as documents:
+        with read_documents(files, input_format, markdown) as documents:
             chosen.check_ids(document.id for document in documents if not document.error)
             run(order, documents, how, chosen, claimed, watch)
     if counts["shortfall"] and not chosen.has_report:
         count, example = counts["shortfall"], first["shortfall"]
         say(f"{count} document(s) got fewer questions than requested. The first: {example}")
-    for line in skipped:
+    for line in (*left_out_lines(left_out), *skipped):
         say(line)
     if counts["error"]:
         say(f"Error: {counts['error']} document(s) could not be read. The first: {first['error']}")

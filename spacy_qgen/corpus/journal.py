@@ -51,7 +51,7 @@ class Journal:
                 questions = list(map(Question.from_dict, row["questions"]))
                 text = document.text if row["text"] is None else row["text"]
                 report = Report.from_dict(row["report"])
-                yield Result(document.id, questions, report, row["error"], text)
+                yield Result(document.id, questions, report, row["error"], text, row.get("left_out", {}))
 
 
 def _is_whole(line: bytes, place: int, path: Path) -> bool:

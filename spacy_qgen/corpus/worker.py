@@ -13,6 +13,7 @@ from ..pipeline.reading import doc_of
 from ..question import Report
 from ..reading.clean import CleanText
 from ..reading.document import Document, Result
+from ..reading.left_out import count_left_out
 from .order import Order
 
 OnCount = Callable[[int], object]
@@ -114,7 +115,8 @@ def results_of(
         questions, text = doc._.questions, clean.text
         if not is_for_people:
             questions, text = [clean.in_source(each, has_plain_keys) for each in questions], document.text
-        results.append(Result(document.id, questions, doc._.qgen_report, None, text))
+        left_out = dict(count_left_out(clean, doc))
+        results.append(Result(document.id, questions, doc._.qgen_report, None, text, left_out))
     return results
 
 

@@ -1,6 +1,7 @@
 """`spacy_qgen.read`: files as Docs, ready for the pipeline."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 
 from spacy.language import Language
@@ -12,24 +13,32 @@ from ..models.hub import logger
 from ..reading.clean import CleanText
 from ..reading.document import Id
 from ..reading.finding import find_files
+from ..reading.left_out import count_left_out, left_out_lines
 from ..reading.sources import read_documents
 from .pieces import tokenized
 
 
-def read(path: str | os.PathLike[str], nlp: Language, format: str | None = None) -> Iterator[tuple[Doc, Id]]:
+def read(
+    path: str | os.PathLike[str], nlp: Language, format: str | None = None, markdown: bool = False
+) -> Iterator[tuple[Doc, Id]]:
     """Each document of a file or folder, with its id, as `qgen generate` reads it.
 
-    `format` overrides the files' endings. A document that cannot be read is an error, raised before any is
-    yielded.
+    `format` overrides the files' endings, and `markdown` says that the text of rows is Markdown. A document
+    that cannot be read is an error, raised before any is yielded.
     """
     files, skipped = find_files([os.fspath(path)])
     for line in skipped:
         logger.warning(line)
-    with read_documents(files, format) as documents:
+    left_out: Counter[str] = Counter()
+    with read_documents(files, format, markdown) as documents:
         if error := next((document.error for document in documents if document.error), None):
             raise QGenError(error)
         for document in documents:
-            yield doc_of(nlp, CleanText(document)), document.id
+            doc = doc_of(nlp, clean := CleanText(document))
+            left_out += count_left_out(clean, doc)
+            yield doc, document.id
+    for line in left_out_lines(left_out):
+        logger.warning(line)
 
 
 def doc_of(nlp: Language, clean: CleanText) -> Doc:

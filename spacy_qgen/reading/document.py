@@ -30,6 +30,7 @@ class Result:
     report: Report
     error: str | None = None
     text: str = ""  # what the questions' offsets point into
+    left_out: Mapping[str, int] = field(default_factory=dict)
 
 
 def page_at(pages: Sequence[Sequence[int]], offset: int) -> int:

@@ -1,6 +1,7 @@
 """From files to documents, each by the reader of its format."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -26,6 +27,7 @@ _ROW_READERS: dict[str, Callable[[Iterable[str], str], Iterator[Row]]] = {
     "csv": table_rows,
 }
 _BYTE_READERS = {"pdf": read_pdf, "docx": read_docx, "pptx": read_pptx, "epub": read_epub, "html": read_html}
+_NO_PLAIN_TEXT = regex.compile(r"(?i)\s*(?:(?P<RTF>\{\\rtf)|(?P<PDF>%PDF-)|(?P<HTML><(?:!doctype )?html\b))")
 INPUT_FORMATS = ("text", "markdown", *_ROW_READERS, "parquet", *_BYTE_READERS)
 ENDINGS = {
     ".txt": "text", ".text": "text", ".md": "markdown", ".markdown": "markdown",
@@ -35,8 +37,13 @@ ENDINGS = {
 }  # fmt: skip
 
 
-def read_documents(files: Sequence[str], input_format: str | None) -> Spool[Document]:
-    """A file that cannot be read becomes a document with an error, unless no file can be read."""
+def read_documents(
+    files: Sequence[str], input_format: str | None, is_markdown: bool = False
+) -> Spool[Document]:
+    """A file that cannot be read becomes a document with an error, unless no file can be read.
+
+    With `is_markdown`, that is what plain text and the text of rows are.
+    """
     if input_format not in (None, *INPUT_FORMATS):
         raise QGenError(f"Unknown input format {input_format!r}: choose from {', '.join(INPUT_FORMATS)}.")
     documents = Spool[Document]()
@@ -44,7 +51,7 @@ def read_documents(files: Sequence[str], input_format: str | None) -> Spool[Docu
     for name in files:
         before = len(documents)
         try:
-            documents.extend(_read(name, input_format))
+            documents.extend(_read(name, input_format, is_markdown))
             if len(documents) > before:
                 continue
             if not name.lower().endswith(".parquet"):
@@ -70,7 +77,7 @@ def read_rows(name: str, wanted: Sequence[str]) -> list[Row]:
     return rows
 
 
-def _read(name: str, input_format: str | None) -> Iterable[Document]:
+def _read(name: str, input_format: str | None, is_markdown: bool) -> Iterable[Document]:
     ending = Path(name).suffix.lower()
     if not input_format and ending not in ENDINGS and regex.fullmatch(r"\.[a-z]\w*", ending):
         raise QGenError(
@@ -78,18 +85,24 @@ def _read(name: str, input_format: str | None) -> Iterable[Document]:
             "JSONL or CSV, or name its format with --input-format."
         )
     kind = input_format or ENDINGS.get(ending)
+    document_of = partial(from_row, is_markdown=is_markdown)
     if kind == "parquet":
-        return map(from_row, parquet_rows(name))
+        return map(document_of, parquet_rows(name))
     if kind in _BYTE_READERS:
         return [_within_limit(_BYTE_READERS[kind](read_bytes(name), name))]
     blocks = read_blocks(name)
     text = next(blocks, "")
     kind = kind or ("jsonl" if regex.match(r'\s*(?:\[\s*)?\{\s*"', text) else "text")
     if kind in _ROW_READERS:
-        return map(from_row, _ROW_READERS[kind](chain([text], blocks), name))
+        return map(document_of, _ROW_READERS[kind](chain([text], blocks), name))
+    if not input_format and kind == "text" and (other := _NO_PLAIN_TEXT.match(text)):
+        raise QGenError(
+            f"{name}: this is {other.lastgroup}, not plain text. Save it as text, or name its format with "
+            "--input-format."
+        )
     while len(text) <= MAX_CHARS and (block := next(blocks, None)) is not None:
         text += block
-    return [_within_limit(Document(name, text, is_markdown=kind == "markdown"))]
+    return [_within_limit(Document(name, text, is_markdown=is_markdown or kind == "markdown"))]
 
 
 def _within_limit(document: Document) -> Document:

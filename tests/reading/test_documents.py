@@ -183,8 +183,8 @@ PAGE = """<!DOCTYPE html><html><head><meta charset="{}"><title>Dams</title><styl
 <ul><li><p>A gate</p><li>A wall</ul><table><tr><td>Built<td>1931</table></div></form>
 <aside>Read more</aside><footer>© Alder</footer>"""
 PAGE_TEXT = (
-    "## The dam\n\nZoë Quill built the “dam” in 1931.\n\nIt holds 10⁶ tons, and 1 < 2. It is old.\n\nIt leaks."
-    "\n\n- A gate\n\n- A wall\n\n- Built: 1931"
+    "## The dam\n\nZoë Quill built the “dam” in 1931.\n\nIt holds 10⁶ tons, and 1 < 2. It is old."
+    "\n\nIt leaks.\n\n- A gate\n\n- A wall\n\n- Built: 1931"
 )
 
 
