@@ -99,7 +99,7 @@ def _answer(item: Item) -> str:
 
 
 def _blocks(text: str, items: Sequence[Item]) -> Iterator[str]:
-    evidence = {item.number: item.evidence for item in items}
+    evidence = {item.number: (item.evidence[0][0], item.evidence[-1][1]) for item in items}
     answers = {
         item.number: (item.question.answer_start, item.question.answer_end)
         for item in items

@@ -67,22 +67,26 @@ class Item:
         return self.result.text[self.question.context_start : self.question.context_end]
 
     @property
-    def evidence(self) -> tuple[int, int]:
-        """The span of its evidence. Where it has none, of the answer's sentence, or else of the context."""
+    def evidence(self) -> list[tuple[int, int]]:
+        """Its spans. Where it has none, the answer's sentence, or else the context."""
         question, offset = self.question, self.question.context_start
-        if local := [each for each in question.evidence if each.document is None]:
-            return local[0].start, local[-1].end
+        spans: list[tuple[int, int]] = []
+        for each in (each for each in question.evidence if each.document is None):
+            is_next = spans and not self.result.text[spans[-1][1] : each.start].strip(" ")
+            spans.append((spans.pop()[0] if is_next else each.start, each.end))
+        if spans:
+            return spans
         if question.answer_start is not None and question.answer_end is not None:
             start, end = question.answer_start - offset, question.answer_end - offset
             sentences = split(self.context)
             if own := [each for each in sentences if each.start < end and start < each.end]:
-                return offset + own[0].start, offset + own[-1].end
-        return offset, question.context_end
+                return [(offset + own[0].start, offset + own[-1].end)]
+        return [(offset, question.context_end)]
 
     @property
     def quotation(self) -> str:
         page = self.question.meta.get("page")
-        text = printable(self.result.text[slice(*self.evidence)])
+        text = " … ".join(printable(self.result.text[start:end]) for start, end in self.evidence)
         return f"“{text}”" + (f" (page {page})" if page else "") if text else ""
 
     @property

@@ -23,6 +23,7 @@ p[style-name^='toc '] => nav > p:fresh
 p[style-name='Caption'] => figcaption:fresh
 p[style-name='Image Caption'] => figcaption:fresh
 p[style-name='Bibliography'] => nav > p:fresh
+p[style-name='Definition Term'] => dt:fresh
 p[style-name='Source Code'] => pre:separator('\\n')
 p[style-name='HTML Preformatted'] => pre:separator('\\n')
 """

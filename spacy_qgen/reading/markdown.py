@@ -24,7 +24,9 @@ _HTML_PART = regex.compile(
     r"(?s)(?P<markup><!--.*?-->|<(script|style)\b.*?</\2>|<[/!?]?[a-zA-Z][^<>]*>|\s+)|&\#?\w+;|[^<&\s]+|[<&]"
 )
 _BETWEEN_DIGITS = regex.compile(r"(?<=\d)\*+(?=\d)")
-_OPENING_TAG = regex.compile(r"<(?!(?:br|hr|img|wbr|input|p|li|[abiu])\b)([\w-]+)[^>]*(?<!/)>")
+_OPENING_TAG = regex.compile(
+    r"<(?!(?:br|hr|img|wbr|input|li|[abipqu]|em|strong|span|font|div|center)\b)([\w-]+)[^>]*(?<!/)>"
+)
 _DEEPEST = 200  # a list takes two levels for each of its own
 
 

@@ -35,6 +35,7 @@ _BLOCKS = HEADINGS | {
     "dt", "dd", "table", "tr", "td", "th", "caption", "details", "summary", "center", "fieldset", "legend",
     "form", "figure", "figcaption", "hr", "pre", "hgroup", "menu", "nav", "footer", "address",
 }  # fmt: skip
+_TERM = ": "  # no marker, but what joins a term to its definition
 _MOSTLY = 0.8  # a block with this share of its letters in links, and no sentence, is a menu
 _IS_FORMULA = regex.compile(rf"(?!.*\p{{L}}{{3}} \p{{L}}{{3}}).*(?:[=×≈√→]|{regex.escape(FORMULA)}).*")
 
@@ -89,15 +90,18 @@ class Prose:
         return text_of(self.line)
 
     def _blocks(self, root: Tag, in_cell: bool = False) -> Iterator[_Block]:
+        is_listing = False  # a link is text where it is one of the things that a list names
         for is_text, parts in groupby(self._walk(root), lambda part: isinstance(part, _Run)):
             if not is_text:
                 yield from (part for part in parts if isinstance(part, _Block) and part.line)
                 continue
             for runs in _paragraphs([part for part in parts if isinstance(part, _Run)]):
                 line, marker = _line(runs), next(run.marker for run in runs if run.text.strip())
-                if not in_cell and not marker.startswith("#") and _is_menu(runs):
+                is_item, text = marker.endswith("- "), text_of(line)
+                if not (in_cell or marker[:1] in ("#", ":") or (is_item and is_listing)) and _is_menu(runs):
                     self.left_out[FURNITURE] += 1
-                elif regex.search(r"[\w\p{N}]" if not in_cell else r"\S", text_of(line)):
+                elif regex.search(r"\S" if in_cell else r"[\w\p{N}]", text):
+                    is_listing = is_item or (text.endswith(":") and text.count(" ") > 4)
                     yield _Block(marker, line)
 
     def _walk(self, root: Tag) -> Iterator[_Run | _Block]:
@@ -151,6 +155,8 @@ class Prose:
             return run._replace(span=self._spans.get(str(tag.get("id"))))
         if tag.name in HEADINGS:
             return run._replace(marker="#" * int(tag.name[1]) + " ")
+        if tag.name == "dt":
+            return run._replace(marker=_TERM)
         if tag.name == "li":
             return run._replace(marker=f"{run.indent}- ", indent=(run.indent + "  ")[:40])
         return run._replace(
@@ -218,13 +224,18 @@ def _line(runs: list[_Run]) -> Line:
 def _in_a_row(blocks: Iterator[_Block]) -> Line:
     """With a blank line between blocks. A formula that is set apart goes on with its sentence."""
     row: Line = []
-    before, was_formula = "", False
+    last_marker, last, was_formula = "", "", False
     for marker, line in blocks:
-        if (text := text_of(line)) == before == CODE:
+        if (text := text_of(line)) == last == CODE:
             continue
         is_formula = not marker and len(text) < 200 and bool(_IS_FORMULA.fullmatch(text))
-        is_open = before and not before.startswith("#") and not before.endswith((*".!?", CODE))
-        goes_on = is_open and (is_formula or (was_formula and not marker and text[0].islower()))
-        row += [Piece(" " if goes_on else "\n\n" * bool(row) + marker), *line]
-        before, was_formula = marker + text, is_formula
+        is_open = last and not last_marker.startswith("#") and not last.endswith((*".!?", CODE))
+        if last_marker == _TERM and not marker and text != CODE:
+            joint = _TERM if is_open and not last.endswith(":") else " "
+        elif is_open and (is_formula or (was_formula and not marker and text[0].islower())):
+            joint = " "
+        else:
+            joint = "\n\n" * bool(row) + ("- " if marker == _TERM else marker)
+        row += [Piece(joint), *line]
+        last_marker, last, was_formula = marker, text, is_formula
     return row

@@ -76,6 +76,8 @@ def _raised(text: str, before: str) -> str:
 
 
 def _takes_a_note(text: str, before: str) -> bool:
+    if not before.strip():
+        return text.isalpha()  # the note itself, where ¹⁴C is an isotope
     found = _TAKES_A_NOTE.search(before)
     word = (found and found["word"]) or ""
     return bool(found) and not (text in ("2", "3") and singular(word.lower()) in _BEFORE_A_POWER)

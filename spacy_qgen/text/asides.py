@@ -31,8 +31,10 @@ UNREADABLE = "unreadable"
 _SOURCES = "entries in lists of sources or links"
 _EXERCISES = "parts of exercises"
 _CAPTION_CHARS = 400  # a longer block has run on into the text
-# Besides the mark: a byte that could not be decoded, and a sign that only its font can show.
-_UNREAD = regex.compile(rf"{regex.escape(FORMULA)}|\ufffd|(?<=\S.*)\p{{Co}}")
+# Besides the mark: LaTeX, a byte that could not be decoded, and a sign that only its font can show.
+_UNREAD = regex.compile(
+    rf"{regex.escape(FORMULA)}|\\[a-z]{{2,}}[{{^]|\s\\[a-z]{{3,}}\s|[\^_]\{{|\ufffd|(?<=.)\p{{Co}}"
+)
 _MENU = regex.compile(r"(?:[^|•·»›]{1,40}\s[|•·»›]\s){2}|^\|.*\|$")
 _OPTION = regex.compile(r"(?:[-*]\s)?\(?[a-eA-E][.)]\s")
 

@@ -94,6 +94,8 @@ def _row(children: Sequence[Tag]) -> str:
             text = " " * before.isalnum() + text + " " * after.isalnum()
         elif before.isnumeric() and text[0].isdecimal() and _name(parts[place - 1][0]) != "mn":
             text = " " + text  # the 8 of log₂ 8
+        elif regex.search(r"[\^_][\w.]+$", line[-20:]) and text[0].isalnum():
+            text = " " + text  # x^n y is not x^(ny)
         line += text
     return line
 
