@@ -91,7 +91,7 @@ class Prose:
 
     def _blocks(self, root: Tag, in_cell: bool = False) -> Iterator[_Block]:
         is_listing = False  # a link is text where it is one of the things that a list names
-        for is_text, parts in groupby(self._walk(root), lambda part: isinstance(part, _Run)):
+        for is_text, parts in groupby(self._walk(root, in_cell), lambda part: isinstance(part, _Run)):
             if not is_text:
                 yield from (part for part in parts if isinstance(part, _Block) and part.line)
                 continue
@@ -104,7 +104,7 @@ class Prose:
                     is_listing = is_item or (text.endswith(":") and text.count(" ") > 4)
                     yield _Block(marker, line)
 
-    def _walk(self, root: Tag) -> Iterator[_Run | _Block]:
+    def _walk(self, root: Tag, in_cell: bool) -> Iterator[_Run | _Block]:
         """Without recursion, since tags that are never closed nest without limit."""
         stack: list[tuple[object, _Run]] = [(child, _Run()) for child in reversed(root.contents)]
         while stack:
@@ -114,7 +114,7 @@ class Prose:
             elif type(node) is NavigableString:  # its subclasses are comments and the like
                 is_kept = run.is_verbatim or run.span
                 yield run._replace(text=str(node) if is_kept else regex.sub(r"\s+", " ", node))
-            elif isinstance(node, Tag):
+            elif isinstance(node, Tag) and not (in_cell and node.name in ("tr", "td", "th")):
                 if node.name in _BLOCKS:
                     yield _BREAK
                     stack.append((_BREAK, run))

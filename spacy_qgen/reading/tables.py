@@ -65,12 +65,14 @@ def rows_of(rows: Sequence[Tag], read: Callable[[Tag], Line]) -> Iterator[Line]:
 
 
 def _cells(row: Tag) -> list[Tag]:
-    return [cell for cell in row.children if isinstance(cell, Tag) and cell.name in ("td", "th")]
+    """A tag that is left open in one cell takes in those after it."""
+    return [cell for cell in row.find_all(["td", "th"]) if cell.find_parent("tr") is row]
 
 
 def _is_bold_row(row: Tag | None) -> bool:
     words = (each for each in row.find_all(string=True) if each.strip()) if row else ()
-    return row is not None and all(each.find_parent(["b", "strong"]) for each in words)
+    nearest = (each.find_parent(["b", "strong", "td"]) for each in words if each.find_parent("tr") is row)
+    return row is not None and all(each and each.name != "td" for each in nearest)
 
 
 def _span(cell: Tag, name: str, most: int) -> int:

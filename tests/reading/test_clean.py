@@ -53,10 +53,56 @@ def test_however_it_was_saved_the_pipeline_reads_the_same(text):
         ("<div>Tom &amp; Jo pay if x < 5 and y > 3.</div>", "Tom & Jo pay if x < 5 and y > 3."),
         ("---\nNote: it sank.\n\nMara built it.\n\n---\nRest.", "Note: it sank.\n\nMara built it.\n\nRest."),
         ("The `long\nname` sank.", "The long name sank."),
+        ("In <del>1887</del> <s>1888</s> 1889, Reddy<sup>3</sup> built it.", "In 1889, Reddy built it."),
+        (
+            "Use List<String> and the <script> tag.\n\nIt works.",
+            "Use List<String> and the <script> tag.\n\nIt works.",
+        ),
+        ("---\n\nNote: it sank.\n\n---\n\nRest.", "Note: it sank.\n\nRest."),
+        (
+            "Dams\n\n\tMara *built* the dam in 1931.\n\n\tIt sank.",
+            "Dams\n\nMara built the dam in 1931.\n\nIt sank.",
+        ),
+        (
+            "It is in the [[Organs/Liver|liver]], [[Lake Fenn#Map]].![[a.png]] ^a81f3c",
+            "It is in the liver, Lake Fenn.",
+        ),
+        ("The ==big dam== sank.%%Ask\n\nthe tutor.%%\n\n#exam #dams", "The big dam sank."),
+        ("> [!tip]- Old dams\n> They leak.\n\n> [!NOTE]\n> It sank.", "Old dams\n\nThey leak.\n\nIt sank."),
+        (
+            '!!! note\n    It *sank*.\n\n=== "Dams"\n\n    They leak.\n\n:::tip\nSwim.\n:::',
+            "It sank.\n\nThey leak.\n\nSwim.",
+        ),
+        (
+            "## Dams { #dams }\n\n[TOC]\n\nIt {--rose--}{++sank++} in H~2~O, 2^10^ m.",
+            "## Dams\n\nIt sank in H₂O, 2¹⁰ m.",
+        ),
+        ("So `a ==b== [[c]] $d^2$` and [[1, 2]] stay.", "So a ==b== [[c]] $d^2$ and [[1, 2]] stay."),
+        ("weir\n: a low dam", "- weir: a low dam"),
+        ("| A | B |\n|-|-|\n| x \\| y | $|z|^2$ |", "- A: x | y; B: |z|²"),
     ],
 )
 def test_markdown_keeps_its_text_only(source, text):
     assert markdown(source).text == text
+
+
+def test_a_deep_list_keeps_its_last_item():
+    assert markdown("".join(f"{'  ' * depth}- item {depth}\n" for depth in range(30))).text.endswith(
+        "- item 29"
+    )
+
+
+@pytest.mark.parametrize("is_markdown", [True, False])
+def test_a_hyphen_that_only_breaks_a_word_goes(is_markdown):
+    source = "Alexan-\ndria has twenty-\nfive salt-\ncrusted pre-\nand post-war walls of chloro-\nphyll."
+    text = CleanText(Document("d", source, is_markdown=is_markdown)).text
+    assert text == "Alexandria has twenty-five salt-crusted pre- and post-war walls of chlorophyll."
+
+
+def test_a_cell_maps_to_itself_and_its_repeated_heading_to_nothing():
+    source = "| Ferry | Cars |\n|--|--|\n| Aurora | 60 |"
+    assert answer_in_source(markdown(source), "60").answer_start == source.index("60")
+    assert answer_in_source(markdown(source), "Cars").answer_start is None
 
 
 def test_offsets_point_into_the_markdown():

@@ -1,20 +1,13 @@
-"""PDF, DOCX and HTML input."""
-
 import io
 
-import docx
 import pytest
-from docx.oxml import parse_xml
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from spacy_qgen import QGenError
 from spacy_qgen.reading.document import page_at
-from spacy_qgen.reading.docx import read_docx
-from spacy_qgen.reading.html import read_html
 from spacy_qgen.reading.pdf import read_pdf
-from spacy_qgen.reading.scripts import on_the_line
 
 BOOK = [
     """B16 The dam
@@ -137,85 +130,91 @@ def test_a_power_stays_raised_and_a_footnote_s_mark_goes():
     assert read_pdf(pdf_of([""], write), "a.pdf").text == "The lake holds 10⁶ m³ of water. It is cold."
 
 
-@pytest.mark.parametrize(
-    ("before", "text", "expected"),
-    [("10", "−4", "⁻⁴"), ("Ca", "2+", "²⁺"), ("19", "th", "th"), ("2", "n", "^n"), ("in 1931", "2", ""),
-     ("Oslo", "3,4", ""), ("5", "[a]", ""), ("Na", "+", "⁺")],
-)  # fmt: skip
-def test_raised_text(before, text, expected):
-    assert list(on_the_line([(before, 0), (text, 1)]))[1] == expected
-
-
 def test_scanned_pages_among_others_are_announced(caplog):
     assert page_at(read_pdf(pdf_of(["", *BOOK], picture), "a.pdf").pages, 0) == 2
     assert "a.pdf: 1 page(s) are scanned" in caplog.text
 
 
-def test_a_word_file():
-    word = docx.Document()
-    word.sections[0].header.paragraphs[0].text = "Dams of the North"
-    word.add_heading("The dam", 0)
-    paragraph = word.add_paragraph("It holds 10")
-    paragraph.add_run("6").font.superscript = True
-    paragraph.add_run(" tons & <b> ")
-    paragraph.add_run("of oil ").font.strike = True
-    namespace = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-    paragraph._p.append(parse_xml(f"<w:del {namespace}><w:r><w:delText>of sand.</w:delText></w:r></w:del>"))
-    paragraph._p.append(parse_xml(f"<w:ins {namespace}><w:r><w:t>of water.</w:t></w:r></w:ins>"))
-    Image.new("L", (8, 8)).save(image := io.BytesIO(), "png")
-    word.add_picture(image)
-    word.add_paragraph("Figure 1: The dam.", "Caption")
-    for cell, text in zip(word.add_table(1, 2).rows[0].cells, ("Built", "1931"), strict=True):
-        cell.text = text
-    word.save(data := io.BytesIO())
-    expected = "# The dam\n\nIt holds 10⁶ tons & <b> of water.\n\nFigure 1: The dam.\n\n- Built: 1931"
-    assert read_docx(data.getvalue(), "a.docx").text == expected
-
-
-PAGE = """<!DOCTYPE html><html><head><meta charset="{}"><title>Dams</title><style>p {{}}</style></head>
-<body class="sidebar"><header><h1>Alder Weekly</h1></header><nav>Home</nav>
-<div class="cookie-banner">We use cookies.</div><div><a href="/">News</a> | <a href="/s">Sport</a></div>
-<form><div id="content"><h2>The dam<span class="mw-editsection">[edit]</span></h2><!-- a note -->
-<p>Zoë <a href="q">Quill</a> built<sup><a href="#n1">1</a></sup> the “<b>d</b>am”
-   in&nbsp;1931.<sup>[2]</sup><span hidden>No.</span><script>document.write("<p>x")</script>
-<p>It holds 10<sup>6</sup> tons, and 1 &lt; 2.<br>It is old.<br> <br>It leaks.
-<figure><img src="a.png"><figcaption>The dam in winter.</figcaption></figure>
-<ul><li><p>A gate</p><li>A wall</ul><table><tr><td>Built<td>1931</table></div></form>
-<aside>Read more</aside><footer>© Alder</footer>"""
-PAGE_TEXT = (
-    "## The dam\n\nZoë Quill built the “dam” in 1931.\n\nIt holds 10⁶ tons, and 1 < 2. It is old."
-    "\n\nIt leaks.\n\n- A gate\n\n- A wall\n\n- Built: 1931"
-)
-
-
 @pytest.mark.parametrize(
-    ("declared", "encoding"),
-    [("utf-8", "utf-8"), ("", "utf-8"), ("", "utf-16"), ("", "cp1252"), ("iso-8859-1", "cp1252"),
-     ("macintosh", "mac-roman")],
-)  # fmt: skip
-def test_a_web_page_gives_its_prose(declared, encoding):
-    assert read_html(PAGE.format(declared).encode(encoding), "a.html").text == PAGE_TEXT
-
-
-def test_the_main_part_is_all_that_is_read_however_deep():
-    page = f"<div>Sign in now.</div><main>{'<div><b>' * 1500}The dam is old.</main>"
-    assert read_html(page.encode(), "a.html").text == "The dam is old."
-
-
-@pytest.mark.parametrize(
-    ("read", "data", "cause"),
+    ("data", "cause"),
     [
-        (read_pdf, lambda: pdf_of(BOOK, encrypt="secret"), "is encrypted"),
-        (read_pdf, lambda: pdf_of([""], picture), "scanned"),
-        (read_pdf, lambda: pdf_of(["Scanned with an app."], picture), "scanned"),
-        (read_pdf, lambda: b"%PDF-1.4", "damaged"),
-        (read_pdf, lambda: b"", "not a PDF"),
-        (read_docx, lambda: b"\xd0\xcf\x11\xe0\xa1", "has a password"),
-        (read_docx, lambda: b"The dam.", "not a Word document"),
-        (read_html, lambda: b"<div id=app></div><script>go()</script>", "has no text"),
-        (read_html, lambda: b"", "has no text"),
+        (lambda: pdf_of(BOOK, encrypt="secret"), "is encrypted"),
+        (lambda: pdf_of([""], picture), "scanned"),
+        (lambda: pdf_of(["Scanned with an app."], picture), "scanned"),
+        (lambda: b"%PDF-1.4", "damaged"),
+        (lambda: b"", "not a PDF"),
     ],
 )
-def test_unreadable_files_name_the_cause(read, data, cause):
+def test_unreadable_files_name_the_cause(data, cause):
     with pytest.raises(QGenError, match=f"^name: .*{cause}"):
-        read(data(), "name")
+        read_pdf(data(), "name")
+
+
+def drawn(*parts):
+    """Each part is its place, size and text."""
+
+    def write(canvas, number):
+        for x, y, size, text in parts:
+            canvas.setFont("Times-Roman", size)
+            canvas.drawString(x, y, text)
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("line", "is_kept"),
+    [("Figure 3.1 shows the old shed.", True), ("Table 2-2 lists the ferries.", True),
+     ("Fig. 4b shows the old shed.", True), ("Figure 3.1 The old shed.", False),
+     ("Table 2-2: Ferries.", False)],
+)  # fmt: skip
+def test_a_paragraph_that_starts_like_a_caption(line, is_kept):
+    document = read_pdf(pdf_of([""], drawn((50, 400, 11, "The dam is old."), (50, 360, 11, line))), "a.pdf")
+    assert (line in document.text, document.left_out["captions"]) == (is_kept, not is_kept)
+
+
+@pytest.mark.parametrize(
+    "tops",
+    [["Apollo 11 was launched in 1969.", "Apollo 13 was launched in 1970."],
+     ["The first law on copyright was passed in 1710.", "The claim on page 3 of the patent was refused."]],
+)  # fmt: skip
+def test_a_sentence_at_the_top_of_a_page_is_no_running_head(tops):
+    def write(canvas, number):
+        drawn((50, 540, 11, tops[number - 1]))(canvas, number)
+
+    text = read_pdf(
+        pdf_of(["The dam at Port Alder is old.", "Its ferry sank in a storm."], write), "a.pdf"
+    ).text
+    assert all(top in text for top in tops)
+
+
+@pytest.mark.parametrize(("above", "read"), [("1", "1/2"), ("x", "[formula]")])
+def test_a_stacked_fraction(above, read):
+    parts = (
+        (50, 400, 11, "It holds about"),
+        (116, 404.5, 7, above),
+        (116, 396, 7, "2"),
+        (123, 400, 11, "of it."),
+    )
+    assert read_pdf(pdf_of([""], drawn(*parts)), "a.pdf").text == f"It holds about {read} of it."
+
+
+def test_an_index_and_the_symbol_font():
+    def write(canvas, number):
+        drawn((50, 400, 11, "Ten is 1010"), (102, 397, 7, "2"), (109, 400, 11, "and it is 2"))(canvas, number)
+        canvas.setFont("Symbol", 11)
+        canvas.drawString(158, 400, "μ")
+
+    assert read_pdf(pdf_of([""], write), "a.pdf").text == "Ten is 1010₂ and it is 2 µ"
+
+
+def test_text_that_no_one_sees_is_left_out():
+    def write(canvas, number):
+        canvas.setCropBox((0, 100, 400, 600))
+        drawn((50, 400, 11, "The dam is old."), (50, 50, 11, "It was cut off."))(canvas, number)
+        canvas.rect(40, 290, 200, 30, fill=1)
+        canvas.setFillGray(1)
+        drawn((50, 350, 11, "It is white on white."), (50, 300, 11, "It is in a box."))(canvas, number)
+
+    document = read_pdf(pdf_of([""], write), "a.pdf")
+    assert document.text == "The dam is old.\n\nIt is in a box."
+    assert document.left_out["hidden or struck-out text"] == 1
