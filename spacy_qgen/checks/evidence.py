@@ -63,6 +63,9 @@ def _quoting(item: Item) -> Item:
     for start, end in () if item.task.is_supplied else item.evidence:
         if span := find(text[start:end], item.answer or ""):
             span = whole_formula(text, start + span[0], start + span[1])
+            # A writer may copy a cell with its column's heading.
+            cells = item.task.source.outline.layout.cells(span[0])
+            span = next((c[2:] for c in cells if text[slice(*span)] == f"{c.name}: {c.value}"), span)
             return replace(item, answer=text[slice(*span)], answer_span=span)
     return item
 

@@ -70,9 +70,8 @@ class _Placer:
     def place(self, block: Token) -> None:
         if block.map and block.type in ("inline", "html_block"):
             self._position = max(self._position, self._line_starts[block.map[0]])
-            self._limit = self._line_starts[
-                max(block.map[1], block.map[0] + 1)
-            ]  # a term ends where it starts
+            # The parser gives a definition's term no lines.
+            self._limit = self._line_starts[max(block.map[1], block.map[0] + 1)]
         if block.type == "html_block":
             block.content = _HTML_PART.sub(self._html_part, block.content)
         for token in block.children or ():

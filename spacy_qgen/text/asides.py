@@ -36,6 +36,7 @@ _UNREAD = regex.compile(
     rf"{regex.escape(FORMULA)}|\\[a-z]{{2,}}[{{^]|\s\\[a-z]{{3,}}\s|[\^_]\{{|\ufffd|(?<=.)\p{{Co}}"
 )
 _MENU = regex.compile(r"(?:[^|•·»›]{1,40}\s[|•·»›]\s){2}|^\|.*\|$")
+_BARE_CELLS = regex.compile(r"(?<!\S|\d )(?!\d{1,3}(?: \d{3})+\b(?! \d))(?:\d(?:[\d.,]*\d)?%? ){2}\d")
 _OPTION = regex.compile(r"(?:[-*]\s)?\(?[a-eA-E][.)]\s")
 
 
@@ -69,6 +70,8 @@ def _name_of(sentence: str, is_by_code: bool) -> str | None:
         return UNREADABLE
     if NOTICE.search(sentence) or (_MENU.search(sentence) and not sentence.endswith(".")):
         return "notices and lines of links"
+    if _BARE_CELLS.search(sentence):
+        return "rows of numbers with no headings"
     if is_by_code and ABOUT_CODE.search(sentence):
         return "sentences that need their code"
     return "" if NO_STATEMENT.search(sentence) or TASK.match(sentence) else None

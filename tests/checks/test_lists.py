@@ -41,6 +41,11 @@ def test_a_question_must_fit_its_own_cell_or_list(text, question, answer, reason
     assert not reason or reason in reasons(doc)
 
 
+def test_a_key_loses_its_column_s_heading():
+    doc = chat(Script("Q: Which was built in 1995?\nA: ferry: Boreas"))(FERRIES)
+    assert doc._.questions[0].answer == "Boreas"
+
+
 def test_the_small_writer_sees_a_cell_s_own_row_with_plain_headings():
     ask(nlp := pipeline(), f"# The fleet\n\n{FERRIES}", ["85"])
     shown = generator_of(nlp).calls[0][0]

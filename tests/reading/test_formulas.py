@@ -43,7 +43,8 @@ def test_latex(source, text, is_markdown):
          "1/2"),
         (f"<span class=mwe-math-element><span style='display: none'>{HALF}</span><img alt=x></span>", "1/2"),
         (f"<mjx-container><svg></svg><mjx-assistive-mml>{HALF}</mjx-assistive-mml></mjx-container>", "1/2"),
-        ("<span class=MathJax_Preview>23</span><span class=MathJax>23</span><script type=math/tex>2^3</script>",
+        ("<span class=MathJax_Preview>23</span><span class=MathJax>23</span>"
+         "<script type=math/tex>2^3</script>",
          "2³"),
         ("<span class='math inline'>2^3</span>", "2³"),
         ("<img class=latex alt='2^3'>", "2³"),

@@ -17,6 +17,7 @@ def statements(text):
     "aside",
     [
         "Home | Shop | Log in",
+        "Ferry Built Cars Aurora 1988 60 420 Boreas 1995 85 610",
         "This page was last edited on 3 March 2021. We use cookies to help you. Page 4 of 12.",
         "Subscribe to our newsletter for 10% off. Printed in Malta by Alder Press.",
         "Sure! Here are three facts on dams:\n\nLet me know if you would like five more.",
@@ -44,6 +45,7 @@ def test_what_is_not_asked_about(aside):
         ("## Funding", "Schools are funded by a tax on land."),
         ("## Exercises", "Swimming strengthens the back."),
         ("## Problems", "The theory fails at high speeds."),
+        ("Lakes", "It held 12 000 000 tons in 1930, 1931, 1932."),
         ("Baking", "Bakers use cookies as a base."),
         ("Books", "Printed in 1455, the Bible sold out."),
         ("Dams", "The function of a weir is to raise the water."),

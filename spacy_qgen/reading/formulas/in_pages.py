@@ -23,7 +23,7 @@ def formula_of(tag: Tag) -> str | None:
     if tag.name == "img" and _PICTURED.search(" ".join(classes)):
         tex = str(tag.get("alt", "")).strip("$ ")
         return read_latex(tex) if regex.search(r"[\\^_=]|^\w$", tex) else FORMULA
-    if "math" in classes and (tex := tag.string) and regex.search(r"[\\^_{]", tex):
+    if "math" in classes and regex.search(r"[\\^_{]", tex := tag.string or ""):
         return read_latex(regex.sub(r"^\s*(?:\\[(\[]|\$+)|(?:\\[)\]]|\$+)\s*$", "", tex))
     if {"frac", "sfrac"} & set(classes) and regex.fullmatch(r"\d+[/⁄]\d+", text := tag.get_text(strip=True)):
         return text
