@@ -26,25 +26,25 @@ def check_lists(items: Sequence[Item]) -> Iterator[Verdict]:
 
 
 def _wrong_cell(item: Item, row: Sequence[Cell], outline: Outline) -> Rejection | None:
-    asked, answer, at = roots(item.text), roots(item.answer or ""), (item.answer_span or (-1,))[0]
-    key = max(row, key=lambda cell: (cell.start <= at < cell.end, len(roots(cell.value) & answer)))
-    if not roots(key.value) & answer:
+    asked, answer, at = _words(item.text), _words(item.answer or ""), (item.answer_span or (-1,))[0]
+    key = max(row, key=lambda cell: (cell.start <= at < cell.end, len(_words(cell.value) & answer)))
+    if not _words(key.value) & answer:
         return Rejection(item.text, "wrong_cell", "the answer is in no cell of its row")
     rest = [cell for cell in row if cell is not key]
-    given = [cell for cell in rest if roots(cell.value) & asked]
-    stray = asked - roots(" ".join([key.name, *(f"{cell.name} {cell.value}" for cell in given)]))
+    given = [cell for cell in rest if _words(cell.value) & asked]
+    stray = asked - _words(" ".join([key.name, *(f"{cell.name} {cell.value}" for cell in given)]))
     # Only its column's heading says what a number is, and which of several is meant.
-    numbers = [roots(cell.name) for cell in rest if _is_number(cell)]
+    numbers = [_words(cell.name) for cell in rest if _is_number(cell)]
     rivals = numbers or [frozenset()] * (not COUNTS_OR_DATES.search(item.text))
-    telling = [roots(key.name) - each for each in rivals] if _is_number(key) else []
+    telling = [_words(key.name) - each for each in rivals] if _is_number(key) else []
     is_unnamed = any(own and not own & asked for own in telling)
-    wanted = roots(" ".join(WANTED.findall(item.text))) - roots(key.name)
-    names_another = any(roots(c.name) & (wanted if c in (row[0], *given) else stray) for c in rest)
+    wanted = _words(" ".join(WANTED.findall(item.text))) - _words(key.name)
+    names_another = any(_words(c.name) & (wanted if c in (row[0], *given) else stray) for c in rest)
     if is_unnamed or names_another:
         return Rejection(item.text, "wrong_cell", f"the answer is in the column {key.name!r}")
 
     def fit(cells: Sequence[Cell]) -> int:
-        return len(asked & roots(" ".join(cell.value for cell in cells if cell.name != key.name)))
+        return len(asked & _words(" ".join(cell.value for cell in cells if cell.name != key.name)))
 
     for other in map(outline.layout.cells, outline.layout.siblings(key.start)):
         if fit(other) >= fit(row) and any(c.name == key.name and c.value != key.value for c in other):
@@ -67,5 +67,6 @@ def _without_subject(item: Item, offset: int, outline: Outline) -> Rejection | N
 
 
 def _words(text: str) -> frozenset[str]:
-    """With single letters, as in "Vitamin A"."""
-    return roots(text) | frozenset(regex.findall(r"(?<=\s)\p{Lu}\b", text))
+    """With "die" for "died" too, and with single letters, as in "Vitamin A"."""
+    letters = regex.findall(r"(?<=\s)\p{Lu}\b|^\p{Lu}$", text)
+    return frozenset([*(regex.sub(r"^(\p{L}\p{L}e)d$", r"\1", root) for root in roots(text)), *letters])

@@ -7,36 +7,50 @@ import regex
 
 from ..text.edits import Edit
 from ..text.marks import LATEX
+from .document import HIDDEN
 from .formulas.latex import latex_edits
-from .incidental import HIDDEN
 
-_FRONT_MATTER = "front matter"
-_PAST_CODE = r"""(?: (?m:^)[ \t>]*(?P<fence>`{3,}+|~{3,}+)[^`\n]*\n (?s:.*?) (?:(?m:^)[ \t>]*(?P=fence)|\Z)
+_PAST_CODE = r"""(?: (?m:^)[ \t>]*+(?P<fence>`{3,}+|~{3,}+)[^`\n]*\n (?s:.*?) (?:(?m:^)[ \t>]*(?P=fence)|\Z)
     | (?<!`)(?P<ticks>`++) (?:(?!\n[ \t]*\n)[\s\S]){1,1000}? (?<!`)(?P=ticks)(?!`) ) (*SKIP)(*FAIL)"""
 _FORMULAS = regex.compile(f"(?x:{_PAST_CODE})|(?sx:{LATEX.pattern.removeprefix('(?sx)')})")
-# The group `text` is kept, inside the tag that another group names.
+_YAML = r"""\A(?P<rule>---|\+\+\+)[ \t]*\n (?=\S) (?!\p{Lu}\w*:[ ].*[.!?]\n+(?:---|\w[^:\n]*$))
+    (?: (?: [\w-]+(?:[ ][\w-]+)?[ ]?[:=].* | [ \t\#\[-].* )? \n )+? (?P=rule)[ \t]*$"""
+# Each is a pattern, and what it becomes. Its group `text` stays in the place of "@".
+_ADDITIONS = {
+    "front_matter": (_YAML, ""),
+    "comment": (r"%%(?s:.{1,5000}?)%%(?<!\s%%(?=\w)) | \{(?:--|>>|/\*).{1,1000}?(?:--|<<|\*/)\}", ""),
+    "change": (r"\{(?:~~[^~\n]*~>|\+\+|==) (?P<text>.{1,1000}?) (?:~~|\+\+|==)\}", "@"),
+    "embedded_file": (r"!\[\[[^\]\n]+\]\]", ""),
+    "link_to_a_note": (
+        r"""\[\[ (?![\d\s,.]+[\]|]) (?: [^\[\]|\n]*\| | [^\[\]|\#\n]*\p{Ll}{3}/ | \# )?
+        (?P<text>[^\[\]|\n]+?) (?:\#[^\]|\n]+)? \]\]""",
+        "@",
+    ),
+    "highlight": (r"(?<![=\w]) == (?P<text>[^=\s),.](?:[^=\n]*[^=\s(])?) == (?!=)", "@"),
+    "underline_or_keys": (r"\^\^ (?P<text>[^^\s][^^\n]*) \^\^ | \+\+ (?P<text>\w+(?:\+\w+)+) \+\+", "@"),
+    "raised": (r"\^ (?<=[\w)].) (?P<text>[+−-]?\w{1,6}|\d?[+−-]) \^ (?![\w(])", "<sup>@</sup>"),
+    "lowered": (r"~ (?<=\w.) (?P<text>\w{1,6}) ~ (?!~)", "<sub>@</sub>"),
+    "footnote": (r"\[\^[\w-]+\]:? | \^\[[^\[\]\n]*\]", ""),
+    "block_id": (r"\^ (?<!\S.) [a-zA-Z\d-]{4,} [ \t]*$", ""),
+    "callout": (r"\[! (?<=^[ \t>]*>[ \t]*..) [\w-]+\][+-]? (?: [ \t]+(?P<text>\S.*) )?", "@\n>"),
+    "line_of_markup": (
+        r"""^[ \t]*+ (?: :::.* | ///.* | -+8<-+.* | \[TOC\] | \*\[[^\]\n]+\]:.*
+        | (?:\#[^\s\#\d]\S*+[ \t]*)++ ) $""",
+        "",
+    ),
+    "attributes": (
+        r"""[ ]?\{ (?::[ ]?)?[ ]? (?: [.\#]\p{L} | (?<=[\])`*]\{[ ]?)[\w-]+= ) [^{}\n]{0,200} \}""",
+        "",
+    ),
+    "template_tag": (r"\{%[^%\n]*%\} | \{\{<[^{}\n]*>\}\}", ""),
+    "icon": (r":(?:material|fontawesome|octicons|simple)-[\w-]+:", ""),
+    "check_box": (r"\[[ xX]\][ ] (?<=^[ \t]*[-*+][ ]....)", ""),
+    "tab": (r"=== (?<=^[ \t]*...) [!+]? (?=[ ]\")", "!!! tab"),
+}
 _ADDITION = regex.compile(
-    rf"""(?mx) {_PAST_CODE}
-    | (?P<front> \A(?P<rule>---|\+\+\+)[ \t]*\n (?=\S) (?!\p{{Lu}}\w*:[ ].*[.!?]$)
-        (?: (?: [\w-]+[ ]?[:=].* | [ \t\#\[-].* )? \n )+? (?P=rule)[ \t]*$ )
-    | (?P<hidden> %%(?s:.{{1,5000}}?)%% | \{{(?:--|>>).{{1,1000}}?(?:--|<<)\}} | \{{/\*.{{0,1000}}?\*/\}} )
-    | \{{~~[^~\n]*~>(?P<text>[^~\n]*)~~\}} | \{{(?:\+\+|==)(?P<text>.{{1,1000}}?)(?:\+\+|==)\}}
-    | !\[\[[^\]\n]+\]\]                                              # an embedded file
-    | \[\[ (?![\d\s,.]+[\]|]) (?: [^\[\]|\n]*\\?\| | [^\[\]|\#\n]*/ | \# )?
-        (?P<text>[^\[\]|\#\n]+) (?:\#[^\]|\n]*)? \]\]                # a link to a note
-    | (?<![=\w]) == (?P<text>[^=\s](?:[^=\n]*[^=\s])?) == (?!=)      # a highlight
-    | \^\^ (?P<text>[^^\s][^^\n]*) \^\^ | \+\+ (?P<text>\w+(?:\+\w+)+) \+\+
-    | (?P<sup>) (?<=[\w)]) \^ (?P<text>[\w+−-]{{1,6}}) \^ | (?P<sub>) (?<=\w) ~ (?P<text>\w{{1,6}}) ~ (?!~)
-    | \[\^[\w-]+\]:? | \^\[[^\[\]\n]*\]                              # a footnote's mark, or its note
-    | (?<!\S) \^[a-zA-Z\d-]{{4,}} [ \t]*$                            # the id of a block
-    | (?<=^[ \t>]*>[ \t]*) \[![\w-]+\][+-]? (?: (?P<title>) [ \t]+(?P<text>\S.*) )?  # a callout
-    | ^[ \t]* (?: :::.* | ///.* | -+8<-+.* | \[TOC\] | \*\[[^\]\n]+\]:.* | (?:\#[^\s\#\d]\S*[ \t]*)+ ) $
-    | [ ]?\{{:?[ ]?(?:[.\#][\w-]+|[\w-]+=(?:"[^"\n]*"|[^\s}}]+))(?:[ ][^{{}}\n]*)?\}}  # attributes
-    | \{{%[^%\n]*%\}} | \{{\{{<[^{{}}\n]*>\}}\}}                     # a template's tag
-    | :(?:material|fontawesome|octicons|simple)-[\w-]+:
-    | (?<=^[ \t]*[-*+][ ]) \[[ xX]\][ ]                              # a check box
-    | (?P<tab> (?<=^[ \t]*) ===[!+]?(?=[ ]") )"""
+    "|".join([f"(?mx){_PAST_CODE}", *(f"(?P<{name}>{pattern})" for name, (pattern, _) in _ADDITIONS.items())])
 )
+_COUNTED = {"front_matter": "front matter", "comment": HIDDEN}
 
 
 def formula_edits(source: str) -> Iterator[Edit]:
@@ -47,14 +61,14 @@ def formula_edits(source: str) -> Iterator[Edit]:
 def dialect_edits(source: str) -> tuple[list[Edit], Counter[str]]:
     edits, left_out = [], Counter[str]()
     for match in _ADDITION.finditer(source):
-        left_out.update(name for key, name in (("front", _FRONT_MATTER), ("hidden", HIDDEN)) if match[key])
+        name = next(name for name in _ADDITIONS if match[name] is not None)
+        before, _, after = _ADDITIONS[name][1].partition("@")
+        left_out.update([_COUNTED[name]] if name in _COUNTED else [])
         if match["text"] is None:
-            edits.append(Edit(*match.span(), "!!! tab" if match["tab"] else " " * _parts_digits(match)))
-            continue
-        tag = next((name for name in ("sup", "sub") if match[name] is not None), "")
-        edits.append(Edit(match.start(), match.start("text"), tag and f"<{tag}>"))
-        after = "\n>" if match["title"] is not None else tag and f"</{tag}>"
-        edits.append(Edit(match.end("text"), match.end(), after))
+            edits.append(Edit(*match.span(), before or " " * _parts_digits(match)))
+        else:
+            edits.append(Edit(match.start(), match.start("text"), before))
+            edits.append(Edit(match.end("text"), match.end(), after))
     return edits, left_out
 
 

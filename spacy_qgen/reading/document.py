@@ -8,6 +8,10 @@ from ..question import Question, Report
 from ..text.locate import Answer
 
 Id = str | int | float
+# The names under which several readers count what they leave out.
+HIDDEN = "hidden or struck-out text"
+FURNITURE = "menus, banners and link boxes"
+CAPTIONS = "captions"
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from ..text.marks import FORMULA
 from .archive import Archive, opened, parse
 from .document import Document
 from .formulas.omml import read_omml
-from .prose import Prose
+from .prose import APART, Prose
 from .symbols import SYMBOLS
 
 _STYLES = """
@@ -27,6 +27,7 @@ p[style-name='Definition Term'] => dt:fresh
 p[style-name='Source Code'] => pre:separator('\\n')
 p[style-name='HTML Preformatted'] => pre:separator('\\n')
 """
+_SCRIPT_CHARS = 3  # longer text is shifted for its looks
 _UNREAD = "parts that cannot be read"
 
 
@@ -78,10 +79,13 @@ class _Mender:
             _value(settings[name]) not in ("0", "false", "off")
             for name in settings.keys() & {"vanish", "strike", "dstrike"}
         )
-        if is_unseen or "vertAlign" in settings:
+        level = _value(settings["vertAlign"]) if "vertAlign" in settings else "baseline"
+        shift = _value(settings["position"]) if "position" in settings else ""  # in half points
+        if regex.fullmatch(r"-?(?:[4-9]|\d\d)", shift) and len("".join(run.itertext())) <= _SCRIPT_CHARS:
+            level = "subscript" if shift[0] == "-" else "superscript"
+        if is_unseen or level != "baseline":
             own = etree.SubElement(run, f"{word}rPr") if own is None else own
             own.insert(0, own.makeelement(f"{word}strike", {f"{word}val": str(int(is_unseen))}))
-            level = _value(settings["vertAlign"]) if "vertAlign" in settings else "baseline"
             own.insert(0, own.makeelement(f"{word}vertAlign", {f"{word}val": level}))
 
     def _settings_of_style(self, name: str) -> Iterator[etree._Element]:
@@ -98,11 +102,6 @@ def _value(element: etree._Element, name: str = "val") -> str:
 
 
 def _replace(element: etree._Element, word: str, text: str) -> None:
-    """By a run. Its struck-out blanks keep the text apart from a number beside it."""
     element.clear()
-    element.tag = f"{word}smartTag"
-    for part in (" ", text, " "):
-        run = etree.SubElement(element, f"{word}r")
-        etree.SubElement(run, f"{word}t").text = part
-        if part is not text:
-            etree.SubElement(etree.SubElement(run, f"{word}rPr"), f"{word}strike")
+    element.tag = f"{word}smartTag"  # Mammoth reads through it, wherever it stands
+    etree.SubElement(etree.SubElement(element, f"{word}r"), f"{word}t").text = APART + text + APART

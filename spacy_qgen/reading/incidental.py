@@ -3,10 +3,8 @@
 import regex
 from bs4 import Tag
 
-HIDDEN = "hidden or struck-out text"
-FURNITURE = "menus, banners and link boxes"
-CAPTIONS = "captions"
-CODE_BLOCKS = "code blocks"
+from .document import CAPTIONS, FURNITURE, HIDDEN
+
 NEVER_TEXT = frozenset({
     "title", "script", "style", "noscript", "template", "svg", "iframe", "select", "textarea", "rt", "rp",
 })  # fmt: skip
@@ -19,27 +17,32 @@ _ROLES = regex.compile(
     r"|(?:doc-)?(?:toc|index|landmarks|colophon|imprint|copyright-page|bibliography)"
 )
 _NAMED = regex.compile(
-    r"(?i)(?:(?:site|page|main|top|left|right|mw|print|cookie|gdpr)[-_]?)?"
+    r"(?i)(?:(?:site|page|main|top|left|right|mw|print|cookie|gdpr|jp)[-_]?)?"
     r"(?:nav(?:bar|box|igation)?|menu|footer|side-?bar|breadcrumbs?|cookies?|consent|ads?|advert(?:isement)?"
     r"|share|social|newsletter|comments|toc|references|reflist|hatnote|infobox|related|see-?also|read-?more)"
     r"(?:[-_]?(?:bar|banner|notice|popup|links|list|box|posts|articles|area|section|container|wrapper))?"
+    r"|onetrust-.*|Cybot.*"
 )
 _MARK_NAMES = regex.compile(
     r"(?:mw-)?editsection|headerlink|MathJax_Preview|(?:doc-)?(?:noteref|backlink|pagebreak)|pagenum"
     r"|footnote-(?:ref|reference|back)"
 )
+_SPOKEN = frozenset({"sr-only", "visually-hidden", "screen-reader-text"})
+_CAPTIONS = frozenset({"caption", "thumbcaption", "wp-caption-text"})
 _INLINE = frozenset({"a", "span", "em", "strong", "b", "i", "code", "sup"})
 
 
 def why_left_out(tag: Tag, is_page: bool) -> str | None:
     """Only a web page is judged by the names of its parts."""
     classes = tag.get_attribute_list("class")
-    is_hidden = tag.get("hidden") not in (None, "until-found") or classes in (["hidden"], ["d-none"])
+    # Another class may show it on a wide screen, as "md:block" does.
+    is_named_hidden = {"hidden", "d-none"} & set(classes) and not regex.search(r":|d-\w+-", " ".join(classes))
+    is_hidden = is_named_hidden or tag.get("hidden") not in (None, "until-found")
     if is_hidden or tag.name in _HIDDEN_TAGS:
         return HIDDEN
-    if {"sr-only", "visually-hidden"} & set(classes) and any(map(str.isalpha, tag.get_text())):
+    if _SPOKEN & set(classes) and any(map(str.isalpha, tag.get_text())):
         return HIDDEN  # but not the unseen slash of a stacked fraction
-    if tag.name == "figcaption" or "caption" in classes:
+    if tag.name == "figcaption" or _CAPTIONS & set(classes):
         following = tag.find_next_sibling()
         return None if following and following.name == "table" else CAPTIONS
     is_furniture = tag.name in _FURNITURE_TAGS or any(map(_ROLES.fullmatch, _roles(tag)))
@@ -61,7 +64,9 @@ def is_a_mark(tag: Tag) -> bool:
         return True
     if tag.name != "a" or "#" not in (target := str(tag.get("href", ""))):
         return False
-    is_note = regex.search(r"(?i)#_?(?:fn|ftn|edn|(?:foot|end)?note|cite)", target)
+    before = tag.previous_sibling
+    is_glued = isinstance(before, str) and regex.search(r"[\w.,;:”]$", before[-1:])
+    is_note = is_glued or regex.search(r"(?i)#.*(?:fn|ftn|edn|note|cite)", target)
     return bool(regex.fullmatch(r"\W*\d*\W*" if is_note else r"[\W\p{M}]+", tag.get_text()))
 
 

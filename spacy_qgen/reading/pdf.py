@@ -2,7 +2,7 @@
 
 import ctypes
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import cache
 from itertools import groupby
@@ -15,15 +15,13 @@ import pypdfium2.raw as pdfium
 from ..errors import QGenError
 from ..models.hub import logger
 from ..text.marks import FORMULA
-from .document import Document
+from .document import CAPTIONS, HIDDEN, Document
 from .furniture import without_furniture
-from .incidental import CAPTIONS, HIDDEN
 from .scripts import on_the_line
 from .symbols import PRIVATE_SYMBOLS
 from .typesetting import Line, reflow
 
 _FURNITURE = "lines of running heads, page numbers and contents"
-_GROUNDS = [getattr(pdfium, f"FPDF_PAGEOBJ_{kind}") for kind in ("PATH", "IMAGE", "SHADING", "FORM")]
 _SMALLER = 0.85  # of its line's size: a superscript is at most this large
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
 
@@ -96,8 +94,7 @@ def _glyphs(page: pypdfium2.PdfPage) -> Iterator[_Glyph]:
     left, low, right, high = page.get_bbox()
     top = max(x * -sin + y * cos for x in (left, right) for y in (low, high))
     matrix, box, space = pdfium.FS_MATRIX(), pdfium.FS_RECTF(), ""
-    # White text shows only on a picture or a box.
-    grounds = cache(lambda: [each.get_bounds() for each in page.get_objects(_GROUNDS, max_depth=1)])
+    grounds = cache(lambda: list(_grounds(page)))
     with closing(page.get_textpage()) as text:
         for index in range(text.count_chars()):
             char = chr(pdfium.FPDFText_GetUnicode(text, index))
@@ -111,7 +108,8 @@ def _glyphs(page: pypdfium2.PdfPage) -> Iterator[_Glyph]:
                 pdfium.FPDFText_GetLooseCharBox(text, index, box)
                 edges = (box.left * cos + box.bottom * sin, box.right * cos + box.top * sin)
                 x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
-                areas = grounds() if _is_white(text, index) else [(left, low, right, high)]
+                is_white = _is_white(pdfium.FPDFText_GetFillColor, text, index)
+                areas = grounds() if is_white else [(left, low, right, high)]
                 font = _font(text, index)
                 char = char.translate(PRIVATE_SYMBOLS) if b"symbol" in font else char
                 yield _Glyph(
@@ -133,10 +131,21 @@ def _font(text: pypdfium2.PdfTextPage, index: int) -> bytes:
     return name.value.lower()
 
 
-def _is_white(text: pypdfium2.PdfTextPage, index: int) -> bool:
+def _is_white(get_colour: Callable[..., object], *thing: object) -> bool:
     red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
-    pdfium.FPDFText_GetFillColor(text, index, red, green, blue, alpha)
+    get_colour(*thing, red, green, blue, alpha)
     return red.value == green.value == blue.value == 255
+
+
+def _grounds(page: pypdfium2.PdfPage) -> Iterator[tuple[float, ...]]:
+    """Where white text would show: on pictures and filled shapes."""
+    for each in page.get_objects(max_depth=1):
+        if each.type == pdfium.FPDF_PAGEOBJ_PATH:
+            pdfium.FPDFPath_GetDrawMode(each, fill := ctypes.c_int(), ctypes.c_int())
+            if fill.value and not _is_white(pdfium.FPDFPageObj_GetFillColor, each):
+                yield each.get_bounds()
+        elif each.type != pdfium.FPDF_PAGEOBJ_TEXT:
+            yield each.get_bounds()
 
 
 def _line(glyphs: list[_Glyph], page: int, height: float) -> Line:

@@ -1,5 +1,6 @@
 """PowerPoint input: each slide's title, text, tables and notes."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
@@ -13,7 +14,7 @@ from ..text.marks import FORMULA
 from .archive import opened
 from .document import Document
 from .formulas.omml import read_omml
-from .prose import Prose
+from .prose import APART, Prose
 from .symbols import PRIVATE_SYMBOLS, SYMBOLS
 
 _DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
@@ -62,7 +63,7 @@ def _slide(slide: Any, number: int, deck: Any) -> str:
 
 def _shapes(shapes: Iterable[Any], deck: Any) -> Iterator[Any]:
     """Those that the audience sees. `deck` is None inside a group, which has its own measures."""
-    for shape in shapes:
+    for shape in _by_column(list(shapes)):
         left, top, width, height = (each or 0 for each in (shape.left, shape.top, shape.width, shape.height))
         is_outside = (
             deck
@@ -72,6 +73,19 @@ def _shapes(shapes: Iterable[Any], deck: Any) -> Iterator[Any]:
         is_hidden = shape.element.xpath("*/p:cNvPr[@hidden='1' or @hidden='true']")
         if not (is_outside or is_hidden or _role(shape) in _FURNITURE):
             yield from _shapes(shape.shapes, None) if hasattr(shape, "shapes") else [shape]
+
+
+def _by_column(shapes: list[Any]) -> list[Any]:
+    """Boxes are stored in the order in which they were made, which may part a heading from its bullets."""
+    widest = max((shape.width or 0 for shape in shapes), default=0)
+    places, column, edge = {}, 0, math.inf
+    for shape in sorted(shapes, key=lambda shape: shape.left or 0):
+        left, width = shape.left or 0, shape.width or 0
+        if left >= edge:
+            column, edge = column + 1, math.inf
+        edge = min(edge, left + width) if width > widest / 5 else edge  # a small picture ends no column
+        places[id(shape)] = column, shape.top or 0
+    return sorted(shapes, key=lambda shape: places[id(shape)])
 
 
 def _role(shape: Any) -> str | None:
@@ -114,7 +128,7 @@ def _runs(paragraph: etree._Element) -> str:
         name = etree.QName(run).localname
         if name == "m":
             line = " ".join(map(read_omml, run.iter("{*}oMath"))) or FORMULA
-            parts.append(f"<s></s>{escape(line)}<s></s>")  # apart from a number beside it
+            parts.append(APART + escape(line) + APART)
         elif name in ("r", "fld", "br"):
             parts.append(_run(run) if name != "br" else " ")
     return "".join(parts)

@@ -5,7 +5,7 @@ import regex
 _PLAIN_WORD = regex.compile(
     r"[(\"“'‘*_\[]*(?:\p{L}[\p{L}'’/-]*|\p{Sc}?\d[\d,.%]*)[)\"”'’*_\]]*[,.;:!?]?[)\"”]?"
 )
-_SENTENCE = regex.compile(r"(?:\S+\s+){3}\S*[\w)\"”*][.!?][\"”)]?(?!\S)")
+_SENTENCE = regex.compile(r"(?<!\S)(?:\S++\s){3}\S*[\w)\"”*][.!?][\"”)]?(?!\S)")
 _CODE_START = regex.compile(r"\s*(?:[#$>]|//|/\*|\"\"\"|def |class |import )")
 _PLAIN_SHARE = 0.85
 

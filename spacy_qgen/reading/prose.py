@@ -12,23 +12,16 @@ import regex
 from bs4 import BeautifulSoup, NavigableString, Tag
 
 from ..text.marks import CODE, FORMULA
+from .document import FURNITURE, HIDDEN
 from .formulas.in_pages import formula_of
-from .incidental import (
-    CODE_BLOCKS,
-    FURNITURE,
-    HEADINGS,
-    HIDDEN,
-    NEVER_TEXT,
-    is_a_mark,
-    is_wrapper,
-    why_left_out,
-)
-from .lines import Line, Piece, joined, text_of
+from .incidental import HEADINGS, NEVER_TEXT, is_a_mark, is_wrapper, why_left_out
+from .lines import Line, Piece, text_of
 from .preformatted import is_prose
 from .scripts import on_the_line
 from .styles import Styles
 from .tables import holds_data, rows_of
 
+APART = "\u2063"  # around an equation's text, so that it never becomes one number with its neighbour
 PLACED = "qgen-text"  # the tag around Markdown's own words, whose id gives their span
 _BLOCKS = HEADINGS | {
     "p", "div", "section", "article", "main", "aside", "header", "body", "blockquote", "ul", "ol", "li", "dl",
@@ -112,8 +105,9 @@ class Prose:
             if node is _BREAK:
                 yield _BREAK
             elif type(node) is NavigableString:  # its subclasses are comments and the like
-                is_kept = run.is_verbatim or run.span
-                yield run._replace(text=str(node) if is_kept else regex.sub(r"\s+", " ", node))
+                text = str(node) if run.is_verbatim or run.span else regex.sub(r"\s+", " ", node)
+                for place, part in enumerate([text] if run.span else text.split(APART)):
+                    yield from [_GAP] * bool(place) + [run._replace(text=part)]
             elif isinstance(node, Tag) and not (in_cell and node.name in ("tr", "td", "th")):
                 if node.name in _BLOCKS:
                     yield _BREAK
@@ -138,7 +132,7 @@ class Prose:
             self.left_out[reason] += bool(tag.get_text(strip=True))
             return [_GAP]
         if tag.name == "pre" and (tag.find("code") or not is_prose(tag.get_text())):
-            self.left_out[CODE_BLOCKS] += 1
+            self.left_out["code blocks"] += 1
             return [_Block("", [Piece(CODE)])]
         if tag.name == "table" and holds_data(tag):
             rows = [row for row in tag("tr") if not self._why_left_out(row)]
@@ -168,7 +162,8 @@ class Prose:
     def _cell(self, cell: Tag) -> Line:
         line: Line = []
         for block in () if self._why_left_out(cell) == HIDDEN else self._blocks(cell, in_cell=True):
-            line = joined([line, block.line], " " if text_of(line[-1:]).endswith((*".,;:!?",)) else ", ")
+            joint = [Piece(" " if line[-1].text[-1] in ".,;:!?" else ", ")] if line else []
+            line += joint + block.line
         return line
 
 
@@ -192,6 +187,8 @@ def _paragraphs(runs: list[_Run]) -> Iterator[list[_Run]]:
 def _is_menu(runs: list[_Run]) -> bool:
     text = "".join(run.text for run in runs if not run.level).strip()
     linked = sum(char.isalnum() for run in runs if run.is_link and not run.level for char in run.text)
+    if runs[0].marker.endswith("- ") and any(run.text.strip() in ("–", "—", "-", ":") for run in runs):
+        return False  # "Paris – France"
     return 0 < linked >= _MOSTLY * sum(map(str.isalnum, text)) and not text.endswith(".")
 
 
@@ -232,7 +229,7 @@ def _in_a_row(blocks: Iterator[_Block]) -> Line:
         is_open = last and not last_marker.startswith("#") and not last.endswith((*".!?", CODE))
         if last_marker == _TERM and not marker and text != CODE:
             joint = _TERM if is_open and not last.endswith(":") else " "
-        elif is_open and (is_formula or (was_formula and not marker and text[0].islower())):
+        elif is_open and is_formula != was_formula and (is_formula or (not marker and text[0].islower())):
             joint = " "
         else:
             joint = "\n\n" * bool(row) + ("- " if marker == _TERM else marker)

@@ -15,11 +15,14 @@ _ALWAYS_A_NOTE = regex.compile(r"\[.*\]|[*†‡§]+")
 _ORDINAL = regex.compile(r"(?i)st|nd|rd|th|er?|re|[eè]me|[oaºª]")
 # A word, a year or the end of a clause. A power follows a number, a unit or a variable.
 _TAKES_A_NOTE = regex.compile(
-    rf"""(?ix) (?: (?P<word>\p{{L}}{{3,}}) \)? | [.,;:!?”"’%]
+    rf"""(?ix) (?: (?P<word>\p{{L}}{{3,}}) | [.,;:!?”"’%]
     | (?: \b(?:in|since|by|until|from|to|year|{"|".join(sorted(MONTHS))})\s | ,\s | [–(] )
       (?:1\d|20)\d\d \)? )$"""
 )
-_BEFORE_A_POWER = UNITS | {"sin", "cos", "tan", "log", "mol", "kgm"}
+_BEFORE_A_POWER = UNITS | {
+    "sin", "cos", "tan", "log", "mol", "radius", "diameter", "side", "width", "length", "height", "distance",
+    "speed", "velocity",
+}  # fmt: skip
 _NEAR = 24  # characters
 
 
@@ -79,8 +82,9 @@ def _takes_a_note(text: str, before: str) -> bool:
     if not before.strip():
         return text.isalpha()  # the note itself, where ¹⁴C is an isotope
     found = _TAKES_A_NOTE.search(before)
-    word = (found and found["word"]) or ""
-    return bool(found) and not (text in ("2", "3") and singular(word.lower()) in _BEFORE_A_POWER)
+    word = ((found and found["word"]) or "").lower()
+    is_squared = {word, singular(word)} & _BEFORE_A_POWER or (word and regex.search("[=×÷]", before))
+    return bool(found) and not (text in ("2", "3") and is_squared)
 
 
 def _lowered(text: str, before: str) -> str:

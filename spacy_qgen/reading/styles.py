@@ -12,7 +12,13 @@ _SHOWN = regex.compile(r"(?i)(?:display|visibility)\s*:\s*+(?!none|hidden)")
 _UNSEEN = regex.compile(
     r"(?i)(?:display\s*:\s*none|visibility\s*:\s*hidden|mso-hide\s*:\s*all|text-decoration[^;]*line-through)"
 )
-_LEVEL = regex.compile(r"(?i)vertical-align\s*:\s*(super|sub)")
+_RAISED = regex.compile(
+    r"(?is)vertical-align\s*:\s*super"
+    r"|^(?=.*font-size).*vertical-align\s*:\s*(?:\S*top|[0.]*[1-9])"
+)
+_LOWERED = regex.compile(r"(?is)vertical-align\s*:\s*sub|^(?=.*font-size).*vertical-align\s*:\s*-")
+_LEVELS = {"sup": 1, "superscript": 1, "sub": -1, "subscript": -1}
+_SCRIPT_CHARS = 8  # longer text is shifted for its looks
 
 
 class Styles:
@@ -38,8 +44,10 @@ class Styles:
 
     def level(self, tag: Tag) -> int:
         """1 if it is raised, -1 if it is lowered."""
-        found = _LEVEL.search(self._of(tag)) if tag.name == "span" else None
-        return {"sup": 1, "sub": -1}.get(found[1][:3].lower() if found else tag.name, 0)
+        if tag.name not in ("span", "small", "font", "i", "em") or len(tag.string or "") > _SCRIPT_CHARS:
+            return _LEVELS.get(tag.name, 0)
+        style, named = self._of(tag), (_LEVELS.get(name, 0) for name in tag.get_attribute_list("class"))
+        return bool(_RAISED.search(style)) - bool(_LOWERED.search(style)) or next(filter(None, named), 0)
 
     def _of(self, tag: Tag) -> str:
         names = [*(f".{name}" for name in tag.get_attribute_list("class")), f"#{tag.get('id')}"]

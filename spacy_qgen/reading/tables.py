@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 import regex
 from bs4 import Tag
 
+from ..lang.en.words import is_english, is_proper
 from .incidental import HEADINGS
 from .lines import Line, Piece, joined, text_of
 
 _LONGEST_CELL = 400  # a table with a longer cell and no headings lays out a page
 _WIDEST = 100  # columns that one cell may span
 _NUMBER = regex.compile(r"\W*\d.*")
+_NO_BOX = regex.compile(r"display\s*:\s*none")
 _YEAR = regex.compile(r"(?:1\d|20)\d\d(?:\W+\d+)?")
 
 
@@ -44,29 +46,39 @@ def holds_data(table: Tag) -> bool:
 def rows_of(rows: Sequence[Tag], read: Callable[[Tag], Line]) -> Iterator[Line]:
     """As in "Farm: Oakhill; Animal: Goats; Head: 35". A row that spans the table heads those below it."""
     grid = [row for row in _grid(rows, read) if any(cell.line for cell in row)]
-    group = [row[0].line for row in takewhile(_is_one_cell, grid)]
-    grid = grid[len(group) :] or grid
-    head = grid[: _heading_rows(grid)]
-    names = [
-        " ".join(cell.text.rstrip(":") for cell in dict.fromkeys(column) if cell.line)
-        for column in zip(*head, strict=True)
-    ]
-    title, above = text_of(joined(group, "; ")), _EMPTY
-    label = title
-    for place, row in enumerate(grid[len(head) :], len(head) + 1):
-        if _is_one_cell(row) and place < len(grid) and len(row[0].text) < _LONGEST_CELL / 4:
-            label, above = "; ".join(filter(None, (title, row[0].text))), _EMPTY
-            continue
-        # A blank first cell is how a merged one is typed.
-        is_total = any(regex.match(r"(?i)(?:grand |sub-?)?total|sum\b", cell.text) for cell in row)
-        above = row[0] if row[0].line or is_total or not head else above
-        cells = _named([above, *row[1:]], names) if head and not _is_one_cell(row) else [_unnamed(row)]
-        yield joined([[Piece(label)] * bool(label), *cells], "; ")
+    titles = [row[0].text for row in takewhile(_is_one_cell, grid[:-1])]
+    count = _heading_rows(grid[len(titles) :])
+    if not count and sum(map(_is_one_cell, grid)) > len(titles):
+        titles = titles[:-1]  # it heads only the first group of rows
+    names, body = _names(grid[len(titles) : len(titles) + count]), grid[len(titles) + count :]
+    group, above, repeats = "", _EMPTY, bool(count) and _repeats_above(body)
+    for place, row in enumerate(body, 1):
+        if _is_one_cell(row) and place < len(body) and len(row[0].text) < _LONGEST_CELL / 4:
+            group, above = row[0].text, _EMPTY
+        elif count and place < len(body) and all(cell.is_heading and cell.line for cell in row):
+            names = _names([row])
+        else:
+            is_total = any(regex.match(r"(?i)(?:grand |sub-?)?total|sum\b", cell.text) for cell in row)
+            above = row[0] if row[0].line or is_total or not repeats else above
+            cells = _named([above, *row[1:]], names) if count and not _is_one_cell(row) else [_unnamed(row)]
+            yield joined([*([Piece(label)] for label in (*titles, group) if label), *cells], "; ")
+
+
+def _names(head: Sequence[_Row]) -> list[str]:
+    columns = map(dict.fromkeys, zip(*head, strict=True))
+    return [" ".join(cell.text.rstrip(":") for cell in column if cell.line) for column in columns]
+
+
+def _repeats_above(body: Sequence[_Row]) -> bool:
+    """Whether a blank first cell stands for a merged one: each name heads its own group, as no tick does."""
+    labels = [row[0].text for row in body if row[0].line]
+    return len(set(labels)) == len(labels) > 1 and all(regex.search(r"\w\w", each) for each in labels)
 
 
 def _cells(row: Tag) -> list[Tag]:
     """A tag that is left open in one cell takes in those after it."""
-    return [cell for cell in row.find_all(["td", "th"]) if cell.find_parent("tr") is row]
+    own = (cell for cell in row.find_all(["td", "th"]) if cell.find_parent("tr") is row)
+    return [cell for cell in own if not (cell.has_attr("hidden") or _NO_BOX.search(str(cell.get("style"))))]
 
 
 def _is_bold_row(row: Tag | None) -> bool:
@@ -83,7 +95,7 @@ def _span(cell: Tag, name: str, most: int) -> int:
 def _grid(rows: Sequence[Tag], read: Callable[[Tag], Line]) -> list[_Row]:
     grid: list[dict[int, _Cell]] = [{} for _ in rows]
     for top, row in enumerate(rows):
-        is_heading = bool(row.parent and row.parent.name == "thead") or (top < 2 and _is_bold_row(row))
+        is_heading = bool(row.parent and row.parent.name == "thead") or (not top and _is_bold_row(row))
         left = 0
         for tag in _cells(row):
             while left in grid[top]:
@@ -103,15 +115,27 @@ def _heading_rows(grid: Sequence[_Row]) -> int:
     """Where none is marked, the first row heads its columns unless it looks like the others."""
     if len(grid) < 2:
         return 0
-    marked = len(list(takewhile(lambda row: all(c.is_heading or not c.line for c in row), grid)))
-    if marked:
-        return marked if marked < len(grid) else 1
-    first = [cell.text for cell in grid[0][1:]]
-    if any(_NUMBER.fullmatch(each) and not (_YEAR.fullmatch(each) and len(first) > 1) for each in first):
-        return 0
-    if len(first) == 1:  # two columns are as often names and values
-        return int(not grid[0][0].is_heading and all(_NUMBER.fullmatch(row[1].text) for row in grid[1:]))
-    return 1 + (len(grid) > 2 and len({*grid[0]} - {_EMPTY}) < sum(cell is not _EMPTY for cell in grid[0]))
+    count = len(list(takewhile(lambda row: all(c.is_heading or not c.line for c in row), grid)))
+    if count == len(grid):
+        return 1
+    count = count or int(_heads(grid[0], grid[1:]))
+    # A heading that spans columns has theirs below it.
+    is_split = count and any(a is b is not _EMPTY for a, b in pairwise(grid[count - 1]))
+    return count + bool(is_split and count + 1 < len(grid) and not _has_amounts(grid[count]))
+
+
+def _has_amounts(row: _Row) -> bool:
+    return any(_NUMBER.fullmatch(cell.text) and not _YEAR.fullmatch(cell.text) for cell in row[1:])
+
+
+def _heads(first: _Row, rest: Sequence[_Row]) -> bool:
+    if _has_amounts(first) or is_proper(first[0].text.lower()) > is_english(first[0].text.lower()):
+        return False
+    if len(first) > 2:
+        return True
+    # Two columns are as often names and values.
+    are_numbers = [bool(_NUMBER.fullmatch(row[-1].text)) for row in (first, *rest)]
+    return not first[0].is_heading and not are_numbers[0] and len(rest) > 1 and all(are_numbers[1:])
 
 
 def _named(row: _Row, names: Sequence[str]) -> Iterator[Line]:

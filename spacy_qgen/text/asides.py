@@ -1,7 +1,8 @@
 """The parts of a document that state nothing to ask about, whatever a writer would make of them."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import regex
@@ -19,6 +20,7 @@ from ..lang.en.asides import (
     NOTICE,
     POINTER,
     REFERENCE,
+    REFERENCES,
     TASK,
     run_in_heading,
 )
@@ -37,7 +39,7 @@ _UNREAD = regex.compile(
 )
 _MENU = regex.compile(r"(?:[^|•·»›]{1,40}\s[|•·»›]\s){2}|^\|.*\|$")
 _BARE_CELLS = regex.compile(r"(?<!\S|\d )(?!\d{1,3}(?: \d{3})+\b(?! \d))(?:\d(?:[\d.,]*\d)?%? ){2}\d")
-_OPTION = regex.compile(r"(?:[-*]\s)?\(?[a-eA-E][.)]\s")
+_OPTION = regex.compile(r"(?:[-*]\s)?\(?([a-eA-E])[.)]\s")
 
 
 class Aside(NamedTuple):
@@ -84,11 +86,11 @@ def _words(text: str, block: Block) -> str:
 
 def _labelled(text: str, blocks: Sequence[Block]) -> Iterator[tuple[int, str]]:
     """The blocks that show by themselves what they are."""
-    follows_question = False
+    letter = ""  # of the option that could come next
     for place, (start, end, *_) in enumerate(blocks):
         own = text[start:end]
-        is_option = follows_question and bool(_OPTION.match(own))
-        follows_question = is_option or own.endswith("?") or "___" in own
+        is_option = (option := _OPTION.match(own)) and option[1].lower() == letter
+        letter = chr(ord(letter) + 1) if is_option else "a" * (own.endswith("?") or "___" in own)
         if is_option:
             yield place, _EXERCISES
         elif len(own) <= _CAPTION_CHARS and CAPTION.match(own):
@@ -102,17 +104,15 @@ def _back_matter(text: str, blocks: Sequence[Block]) -> Iterator[tuple[int, str]
     for place, heading in enumerate(blocks):
         if heading.kind != "heading" or not (title := regex.sub(r"^[#\d. ]*|:$", "", _words(text, heading))):
             continue
-        if BACK_MATTER.fullmatch(title) or MAY_BE_SOURCES.fullmatch(title):
-            name, is_sure, fits = _SOURCES, BACK_MATTER.fullmatch(title), _is_a_source
-        elif EXERCISES.fullmatch(title) or MAY_BE_EXERCISES.fullmatch(title):
-            name, is_sure, fits = _EXERCISES, EXERCISES.fullmatch(title), _is_a_task
-        else:
-            continue
-        inside = range(place + 1, _section_end(blocks, place))
-        own = [_words(text, blocks[each]) for each in inside if blocks[each].kind != "heading"]
-        own = [each for each in own if not _OPTION.match(each)]
-        if is_sure or 2 * sum(map(fits, own)) >= len(own):
-            yield from ((each, name) for each in inside)
+        for pattern, name, fits in _SECTIONS:
+            if pattern.fullmatch(title):
+                inside = range(place + 1, _section_end(blocks, place))
+                own = {at: _words(text, blocks[at]) for at in inside if blocks[at].kind != "heading"}
+                fitting = [at for at, words in own.items() if fits(words) or _OPTION.match(words)]
+                if 2 * len(fitting) >= len(own):
+                    yield from ((at, name) for at in inside)
+                elif pattern is REFERENCES:  # a chapter with no heading may follow them
+                    yield from ((at, name) for at in takewhile(set(fitting).__contains__, own))
 
 
 def _section_end(blocks: Sequence[Block], place: int) -> int:
@@ -129,5 +129,18 @@ def _is_a_source(block: str) -> bool:
     return bool(is_dated) and len(block) <= _CAPTION_CHARS and not AUXILIARIES & set(block.split())
 
 
-def _is_a_task(block: str) -> bool:
-    return bool(MAY_BE_A_TASK.search(block))
+def _is_no_prose(block: str) -> bool:
+    words = regex.findall(r"\p{L}{4,}", block)
+    is_titled = 2 * sum(word[0].isupper() for word in words) > len(words)
+    is_sentence = len(words) > 1 and block.endswith((*".!?:",)) and "et al" not in block
+    return _is_a_source(block) or is_titled or not is_sentence
+
+
+# A heading, the name of what stands under it, and the test that half of those blocks must pass.
+_SECTIONS: list[tuple[regex.Pattern[str], str, Callable[[str], object]]] = [
+    (BACK_MATTER, _SOURCES, bool),
+    (REFERENCES, _SOURCES, _is_no_prose),
+    (MAY_BE_SOURCES, _SOURCES, _is_a_source),
+    (EXERCISES, _EXERCISES, bool),
+    (MAY_BE_EXERCISES, _EXERCISES, MAY_BE_A_TASK.search),
+]

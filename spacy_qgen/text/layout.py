@@ -53,9 +53,13 @@ class Layout:
 
     def cells(self, offset: int) -> list[Cell]:
         """Those of the table's row at an offset, if it is in one."""
-        found = _CELL.finditer(self._text, *item) if (item := self.item(offset)) else ()
-        cells = [Cell(each["name"] or "", each["value"], *each.span("value")) for each in found]
-        return cells if len(cells) > 1 else []
+        own = self._place(offset)
+        if not self.item(offset) or len(cells := self._cells(own)) < 2:
+            return []
+        # "Mitosis: one division; example: skin" only looks like a row, since no neighbour has its heading.
+        places = (place for place in (own - 1, own + 1) if 0 <= place < len(self._blocks))
+        near = [self._cells(place) for place in places if self._blocks[place].kind == "item"]
+        return cells if not near or any(cells[0].name == cell.name for row in near for cell in row) else []
 
     def siblings(self, offset: int) -> list[int]:
         """Where the nearest other items of its list start."""
@@ -73,6 +77,10 @@ class Layout:
         near = leads[max(leads.index(own) - _NEAR, 0) : leads.index(own) + _NEAR]
         alike = (lead for lead in near if lead != own and len(self._openings(lead) & self._openings(own)) > 1)
         return [self._blocks[lead][:2] for lead in alike]
+
+    def _cells(self, place: int) -> list[Cell]:
+        found = _CELL.finditer(self._text, *self._blocks[place][:2])
+        return [Cell(each["name"] or "", each["value"], *each.span("value")) for each in found]
 
     def _openings(self, lead: int) -> set[str]:
         items = (self._text[slice(*self._blocks[place][:2])] for place in self._below[lead][:_NEAR])

@@ -24,6 +24,13 @@ VITAMINS = (
         (FERRIES, "How many cars does Aurora carry?", "85", "wrong_cell"),
         (FERRIES, "How many cars does the ferry carry?", "85", "wrong_cell"),
         (FERRIES, "Which ferry has passengers numbering 85?", "Boreas", "wrong_cell"),
+        ("- Name: Curie; Born: 1867; Died: 1934", "When did Curie die?", "1934", None),
+        (
+            "- Mitosis: one; example: skin\n\n- Meiosis: two; example: eggs",
+            "What is of meiosis?",
+            "eggs",
+            None,
+        ),
         (VITAMINS, "What does a lack of vitamin C cause?", "scurvy", None),
         (VITAMINS, "What does a lack cause?", "scurvy", "not_standalone"),
         (

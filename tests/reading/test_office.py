@@ -78,6 +78,7 @@ def test_a_word_file():
         (f"<w:fldSimple w:instr='DOCPROPERTY Year'>{run(1889)}</w:fldSimple>", "1889"),
         (run("2 ") + run("m", "<w:rFonts w:ascii='Symbol'/>") + run("m"), "2 μm"),
         (run(101) + run(2, "<w:vertAlign w:val='subscript'/>"), "101₂"),
+        (run(10) + run(3, "<w:position w:val='8'/>"), "10³"),
         (run(10) + run(2, "<w:rStyle w:val='Power'/>"), "10²"),
         (run(1887, "<w:vanish/>") + run(1888, "<w:dstrike/>") + run(1889, "<w:vanish w:val='0'/>"), "1889"),
         (run(1887, "<w:rStyle w:val='Key'/>") + run(1889), "1889"),
@@ -135,6 +136,14 @@ def test_slides_give_their_titles_bullets_tables_and_notes():
     )
     assert [page_at(document.pages, document.text.index(word)) for word in ("Mara", "Farm")] == [1, 3]
     assert +document.left_out == {"hidden slides": 1, "hidden or struck-out text": 1}
+
+
+def test_boxes_side_by_side_are_read_a_column_at_a_time():
+    deck = pptx.Presentation()
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    for left, top, text in [(0, 0, "Dams"), (500, 0, "Boats"), (500, 90, "Sink."), (9, 90, "Leak.")]:
+        shapes.add_textbox(left, top, 400, 50).text = text
+    assert read_pptx(saved(deck), "a.pptx").text.split("\n\n")[1:] == ["Dams", "Leak.", "Boats", "Sink."]
 
 
 def zipped(parts):

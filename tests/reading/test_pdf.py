@@ -212,7 +212,9 @@ def test_text_that_no_one_sees_is_left_out():
         canvas.setCropBox((0, 100, 400, 600))
         drawn((50, 400, 11, "The dam is old."), (50, 50, 11, "It was cut off."))(canvas, number)
         canvas.rect(40, 290, 200, 30, fill=1)
+        canvas.rect(10, 110, 380, 480)
         canvas.setFillGray(1)
+        canvas.rect(40, 340, 200, 30, fill=1)
         drawn((50, 350, 11, "It is white on white."), (50, 300, 11, "It is in a box."))(canvas, number)
 
     document = read_pdf(pdf_of([""], write), "a.pdf")

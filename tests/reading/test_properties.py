@@ -27,7 +27,7 @@ SHARED = [
 ]  # fmt: skip
 HTML = [*SHARED, "{n}<hr>{n}", "{n}<script>{h}</script>{n}", "{w} <a href='/{h}'>{w}</a>"]
 MARKDOWN = [
-    *SHARED, "**{w}**", "`{n}`", "{n}~~{h}~~ {n}", "{n}%%{h}%%{n}", "{n}[^{h}]{n}", "=={w}==", "[[{h}/{w}]]",
+    *SHARED, "**{w}**", "`{n}`", "{n}~~{h}~~ {n}", "{n}%%{h}%%{n}", "{n}[^{h}]{n}", "=={w}==", "[[{h}|{w}]]",
     "{w} [{w}](http://x.org/{h})", "{n}![{h}](a.png){n}", "{n}*{n}*{n}", "{n}^{n}^",
 ]  # fmt: skip
 HTML_BLOCKS = [

@@ -10,12 +10,13 @@ CAPTION = regex.compile(
     rf"(?i:{EXHIBIT})\s*{NUMBER}(?:[:.]|\s[-–—|])?\s+[\p{{Lu}}(]|(?i:{EXHIBIT}|Source|Credit|Caption):"
 )
 BACK_MATTER = regex.compile(
-    r"""(?ix) (?:notes\sand\s)? references (?:\sand\s.*)? | (?:select(?:ed)?\s)? bibliography | citations
+    r"""(?ix) (?:select(?:ed)?\s)? bibliography
     | (?:works|literature|sources)\s(?:cited|consulted) | (?:further|suggested|recommended)\sreadings?
     | (?:external|related|useful)\s(?:links|articles|posts|pages) | see\salso | links?\sto\slearning
     | (?:foot|end)notes | acknowledge?ments? | (?:image|photo)\scredits | about\sthe\sauthors?
     | author\scontributions | competing\sinterests | data\savailability | table\sof\scontents"""
 )
+REFERENCES = regex.compile(r"(?i)(?:notes and )?references(?: and .*)?|citations")
 MAY_BE_SOURCES = regex.compile(
     r"(?i)(?:\w+ )?(?:sources|resources)|notes|readings?|literature|links|learn more"
 )
@@ -38,6 +39,7 @@ MAY_BE_A_TASK = regex.compile(
 CITATION = regex.compile(
     r"\b(?:1\d|20)\d\d;\s?\d+(?:\(\d+\))?:\d"  # 2014;12:33
     r"|\(\p{Lu}[^():]{1,40}:\s[^()]{1,60},\s\d{4}\)[\d\s,.p–-]*$"  # (Oslo: Fjord Books, 1998).
+    r"|^(?!.*\b\p{Ll}{4}|.*\b(?:was|is|won|met|led)\b)\W*[^,:]+, \p{Lu}[^:]*, \d{4}(?:, pp?\. ?[\d–-]+)?\.$"
 )
 # What a site, a printer, a funder or a chat assistant says to the reader.
 NOTICE = regex.compile(
@@ -46,10 +48,10 @@ NOTICE = regex.compile(
     | \bour\s(?:\w+\s){0,2}(?:newsletter|mailing\slist|(?:privacy|cookie)\spolicy|terms\sof|use\sof\scookies)
     | (?:^|\b(?:page|article|entry|post)\swas\s) last\s(?:edited|updated|modified|reviewed)\b
     | ^(?:please\s)?(?:(?:un)?subscribe\s(?:to\s(?:our|get|receive)|now|today|for)|sign\sup\s(?:for|now|today)
-      |follow\sus|share\s(?:this|on)|click\shere|skip\sto|back\sto\stop|sent\sfrom\smy|posted\s(?:on|by|in)
+      |follow\sus|share\s(?:this|on)|click\shere|skip\sto|back\sto\stop|sent\sfrom\smy
       |(?:watch|visit|view|check\sout|click\sthrough)\sth(?:is|ese))\b
     | ^(?:read\smore|related|see\salso|tags|advertisement|sponsored)(?::|$) | \bpage\s\d+\sof\s\d+\b
-    | ^printed\s(?:and\sbound\s)?(?:in|by)\s[^,]*$
+    | ^(?:printed|posted)\s(?:and\sbound\s)?(?:in|by|on)\s(?:[^,]|,\s\d)*$
     | \b(?:work|study|research)\s(?:was|is)\s(?:\w+\s){0,2}(?:supported|funded)\s.*\b(?:grants?|award)\b
     | ^this\s(?:work|study|research)\s(?:was|is)\s(?:\w+\s){0,2}(?:supported|funded)\b
     | ^(?:sure|certainly|of\scourse|absolutely|great\squestion)(?:!|,\s(?:here|I)\b)

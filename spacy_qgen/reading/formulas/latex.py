@@ -11,8 +11,9 @@ from .mathml import read_mathml
 
 
 def read_latex(tex: str) -> str:
+    tex = regex.sub(r"\\(?:label|tag)\{[^{}]*\}|\\nonumber\b", "", tex).replace(r"\not=", r"\neq ")
     try:
-        return read_mathml(convert(regex.sub(r"\\(?:label|tag)\{[^{}]*\}|\\nonumber\b", "", tex)))
+        return read_mathml(convert(regex.sub(r"(?<=\d ?)%", r"\\%", tex)))  # that would start a comment
     except Exception:  # the converter's errors have no common base
         return FORMULA
 
@@ -25,5 +26,7 @@ def latex_edits(
         line = read_latex(match["tex"]) if match["tex"].strip() else ""
         # Neither "3$\frac12$" nor "$2$3" may become one number.
         before = " " * (text[start - 1 : start].isdecimal() and line[:1].isdecimal())
-        after = " " * (line[-1:].isdecimal() and text[end : end + 1].isdecimal())
+        following = text[end : end + 1]
+        would_join = following.isdecimal() or ("/" in line and following.isalpha())
+        after = " " * (line[-1:].isdecimal() and would_join)
         yield Edit(start, end, before + escape(line) + after)

@@ -14,6 +14,7 @@ _FIRST_CHILD = frozenset({"semantics", "maction"})
 _BETWEEN = frozenset("=≠≈≡<>≤≥≪≫∝∼×·⋅∗÷+−±∓→←⇒⇔↔⇌∈∉⊂⊆∪∩")
 _ACCENTS = dict.fromkeys("¯‾―\u0305", "\u0304") | dict.fromkeys("^ˆ\u0302", "\u0302")
 _ACCENTS |= dict.fromkeys("→\u20d7", "\u20d7") | dict.fromkeys("˙\u0307", "\u0307")
+_UNSEEN = {"\u2061": " ", "\u2062": " × ", "\u2063": ", ", "\u2064": " + "}  # operators, as between digits
 _ROOTS = {"": "√", "2": "√", "3": "∛", "4": "∜"}
 _SCRIPTS = r"[⁰¹²³⁴-⁹⁺⁻₀-₉′]"
 _WHOLE = regex.compile(
@@ -28,7 +29,7 @@ class _NoLine(Exception):
 def read_mathml(math: Tag | str) -> str:
     root = math if isinstance(math, Tag) else BeautifulSoup(math, "lxml").math
     try:
-        text = " ".join(_line(root).split()) if root else FORMULA
+        text = " ".join(regex.sub(r"[\u2061-\u2064]", "", _line(root)).split()) if root else FORMULA
     except (_NoLine, RecursionError):
         return FORMULA
     # A mathematical italic x is the letter x.
@@ -42,8 +43,8 @@ def _name(tag: Tag) -> str:
 def _line(tag: Tag) -> str:
     name, children = _name(tag), [child for child in tag.children if isinstance(child, Tag)]
     if name in ("mi", "mn", "mo", "mtext"):
-        text = regex.sub(r"[\u2061-\u2064]", "", tag.get_text())  # invisible operators
-        if "\\" in text or text == "&":  # LaTeX that its converter did not know
+        text = tag.get_text()
+        if "\\" in text or text in ("&", "⧸"):  # LaTeX that its converter did not know
             raise _NoLine
         return text if name == "mtext" else text.strip().replace("-", "−")
     if name in ("mspace", "mphantom"):
@@ -60,7 +61,8 @@ def _line(tag: Tag) -> str:
             separator = str(tag.get("separators", ","))[:1]
             return f"{tag.get('open', '(')}{f'{separator} '.join(parts)}{tag.get('close', ')')}"
         case "mfrac", [above, below] if not regex.fullmatch(r"[0.]+\D*", str(tag.get("linethickness"))):
-            return f"{_bracketed(above)}/{_bracketed(below)}"
+            is_product = regex.fullmatch(rf"(?!d|\p{{Ll}}{{4}})\p{{L}}{{2,}}{_SCRIPTS}*", below)
+            return f"{_bracketed(above)}/{f'({below})' if is_product else _bracketed(below)}"
         case "mroot", [base, degree] if degree in _ROOTS:
             return _ROOTS[degree] + _bracketed(base, r"[\d.]+|\p{L}")
         case "msub", [base, below]:
@@ -84,8 +86,10 @@ def _row(children: Sequence[Tag]) -> str:
     line = ""
     for place, (child, text) in enumerate(parts):
         before = line.rstrip()[-1:]
-        after = "".join(text for _, text in parts[place + 1 : place + 3]).lstrip()[:1]
-        if text in _BETWEEN:
+        after = "".join(text for _, text in parts[place + 1 : place + 3] if text not in _UNSEEN).lstrip()[:1]
+        if text in _UNSEEN:
+            text = _UNSEEN[text] * (before.isdecimal() and after.isdecimal())
+        elif text in _BETWEEN:
             is_sign = text in "+−±" and (not before or before in _BETWEEN or before in "([,")
             text = text if is_sign or not (before and after) else f" {text} "
         elif _is_fraction(child):
@@ -94,7 +98,7 @@ def _row(children: Sequence[Tag]) -> str:
             text = " " * before.isalnum() + text + " " * after.isalnum()
         elif before.isnumeric() and text[0].isdecimal() and _name(parts[place - 1][0]) != "mn":
             text = " " + text  # the 8 of log₂ 8
-        elif regex.search(r"[\^_][\w.]+$", line[-20:]) and text[0].isalnum():
+        elif regex.search(r"[\^_√∛∜][\w.]+$", line[-20:]) and text[0].isalnum():
             text = " " + text  # x^n y is not x^(ny)
         line += text
     return line
