@@ -39,8 +39,9 @@ def holds_data(table: Tag) -> bool:
         return False
     if not any(len(_cells(row)) > 1 for row in table.find_all("tr")):
         return False
-    is_short = all(len(cell.get_text()) <= _LONGEST_CELL and not cell.find(HEADINGS) for cell in table("td"))
-    return is_short or table.find(["th", "thead"]) is not None or _is_bold_row(table.find("tr"))
+    if table.find(["th", "thead"]) or _is_bold_row(table.find("tr")):
+        return True
+    return all(len(cell.get_text()) <= _LONGEST_CELL and not cell.find(HEADINGS) for cell in table("td"))
 
 
 def rows_of(rows: Sequence[Tag], read: Callable[[Tag], Line]) -> Iterator[Line]:
