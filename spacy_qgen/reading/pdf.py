@@ -94,6 +94,7 @@ def _glyphs(page: pypdfium2.PdfPage) -> Iterator[_Glyph]:
     left, low, right, high = page.get_bbox()
     top = max(x * -sin + y * cos for x in (left, right) for y in (low, high))
     matrix, box, space = pdfium.FS_MATRIX(), pdfium.FS_RECTF(), ""
+    looks: dict[int | None, tuple[bytes, bool]] = {}
     grounds = cache(lambda: list(_grounds(page)))
     with closing(page.get_textpage()) as text:
         for index in range(text.count_chars()):
@@ -108,9 +109,12 @@ def _glyphs(page: pypdfium2.PdfPage) -> Iterator[_Glyph]:
                 pdfium.FPDFText_GetLooseCharBox(text, index, box)
                 edges = (box.left * cos + box.bottom * sin, box.right * cos + box.top * sin)
                 x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
-                is_white = _is_white(pdfium.FPDFText_GetFillColor, text, index)
+                # Font and colour change only with the object that draws the text.
+                drawn = ctypes.cast(pdfium.FPDFText_GetTextObject(text, index), ctypes.c_void_p).value
+                if drawn not in looks:
+                    looks[drawn] = _font(text, index), _is_white(pdfium.FPDFText_GetFillColor, text, index)
+                font, is_white = looks[drawn]
                 areas = grounds() if is_white else [(left, low, right, high)]
-                font = _font(text, index)
                 char = char.translate(PRIVATE_SYMBOLS) if b"symbol" in font else char
                 yield _Glyph(
                     space + ("-" if char in "\x02\xad\ufffe" else char),

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -20,6 +20,13 @@ from .symbols import PRIVATE_SYMBOLS, SYMBOLS
 _DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 _FURNITURE = ("ftr", "hdr", "dt", "sldNum")  # kinds of placeholder
 _TITLES = ("title", "ctrTitle")
+
+
+class _Box(NamedTuple):
+    left: int
+    top: int
+    width: int
+    shape: Any
 
 
 def read_pptx(data: bytes, source: str) -> Document:
@@ -53,7 +60,7 @@ def _mend(name: str, root: etree._Element) -> None:
 
 
 def _slide(slide: Any, number: int, deck: Any) -> str:
-    shapes = sorted(_shapes(slide.shapes, deck), key=lambda shape: _role(shape) not in _TITLES)
+    shapes = list(_shapes(slide.shapes, deck))
     # Without a title, the slide would seem to go on from the one before.
     has_title = any(_role(each) in _TITLES and each.has_text_frame and each.text.strip() for each in shapes)
     notes = slide.notes_slide.notes_placeholder if slide.has_notes_slide else None
@@ -63,29 +70,36 @@ def _slide(slide: Any, number: int, deck: Any) -> str:
 
 def _shapes(shapes: Iterable[Any], deck: Any) -> Iterator[Any]:
     """Those that the audience sees. `deck` is None inside a group, which has its own measures."""
-    for shape in _by_column(list(shapes)):
-        left, top, width, height = (each or 0 for each in (shape.left, shape.top, shape.width, shape.height))
-        is_outside = (
-            deck
-            and deck.slide_width
-            and not (-width <= left <= deck.slide_width and -height <= top <= deck.slide_height)
-        )
-        is_hidden = shape.element.xpath("*/p:cNvPr[@hidden='1' or @hidden='true']")
-        if not (is_outside or is_hidden or _role(shape) in _FURNITURE):
+    boxes = []
+    for shape in shapes:
+        if _role(shape) in _TITLES:  # it comes first, and its place is slow to look up
+            yield shape
+        elif _role(shape) not in _FURNITURE and not shape.element.xpath(
+            "*/p:cNvPr[@hidden=1 or @hidden='true']"
+        ):
+            boxes.append(_Box(shape.left or 0, shape.top or 0, shape.width or 0, shape))
+    for left, top, width, shape in _by_column(boxes):
+        is_above = top < 0 and top + (shape.height or 0) < 0
+        is_measured = deck and deck.slide_width
+        if not is_measured or (
+            -width <= left <= deck.slide_width and top <= deck.slide_height and not is_above
+        ):
             yield from _shapes(shape.shapes, None) if hasattr(shape, "shapes") else [shape]
 
 
-def _by_column(shapes: list[Any]) -> list[Any]:
-    """Boxes are stored in the order in which they were made, which may part a heading from its bullets."""
-    widest = max((shape.width or 0 for shape in shapes), default=0)
-    places, column, edge = {}, 0, math.inf
-    for shape in sorted(shapes, key=lambda shape: shape.left or 0):
-        left, width = shape.left or 0, shape.width or 0
-        if left >= edge:
-            column, edge = column + 1, math.inf
-        edge = min(edge, left + width) if width > widest / 5 else edge  # a small picture ends no column
-        places[id(shape)] = column, shape.top or 0
-    return sorted(shapes, key=lambda shape: places[id(shape)])
+def _by_column(boxes: list[_Box]) -> list[_Box]:
+    """They are stored in the order in which they were made, which may part a heading from its bullets."""
+    widest = max((box.width for box in boxes), default=0)
+    columns: list[list[_Box]] = []
+    edge = -math.inf
+    for box in sorted(boxes, key=lambda box: box.left):
+        if box.left >= edge:
+            columns.append([])
+            edge = math.inf
+        columns[-1].append(box)
+        if box.width > widest / 5:  # a small picture ends no column
+            edge = min(edge, box.left + box.width)
+    return [box for column in columns for box in sorted(column, key=lambda box: box.top)]
 
 
 def _role(shape: Any) -> str | None:
