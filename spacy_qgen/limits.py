@@ -4,6 +4,8 @@ from .errors import QGenError
 
 MAX_CHARS = 10_000_000  # a book of 500 pages has about 1.2 million
 MAX_UNZIPPED = 50_000_000  # bytes of markup in a Word, PowerPoint or EPUB file, without its pictures
+MAX_PAGE = 100_000_000  # bytes of a web page, which may hold its pictures
+MAX_TAGS = 2_000_000  # of any of these, since a parser needs up to a kilobyte for each
 MAX_QUESTIONS = 100_000
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from lxml import etree
 
 from ..errors import QGenError
-from ..limits import MAX_UNZIPPED
+from ..limits import MAX_TAGS, MAX_UNZIPPED
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # what Office wraps an encrypted file in, and what its old formats are
 
@@ -17,17 +17,21 @@ class Archive:
     def __init__(self, data: bytes) -> None:
         self._zip = zipfile.ZipFile(io.BytesIO(data))
         self.names = self._zip.namelist()
-        self._read = 0
+        self._bytes = self._tags = 0
 
     def read(self, name: str) -> bytes:
         part = self._zip.getinfo(name)
-        self._read += part.file_size
-        if self._read > MAX_UNZIPPED:
+        self._bytes += part.file_size
+        if self._bytes > MAX_UNZIPPED:
             raise QGenError(f"its text unzips to over {MAX_UNZIPPED // 10**6} MB, the limit. Split it.")
         if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise zipfile.BadZipFile  # these formats allow no other method, and Python bounds no other
         with self._zip.open(part) as file:
-            return file.read(part.file_size + 1)  # a part may be larger than it says
+            content = file.read(part.file_size + 1)  # a part may be larger than it says
+        self._tags += content.count(b"<")
+        if self._tags > MAX_TAGS:
+            raise QGenError(f"its text unzips to over {MAX_TAGS:,} tags, the limit. Split it.")
+        return content
 
     def rewritten(self, mend: Callable[[str, etree._Element], None]) -> io.BytesIO:
         """A copy in which `mend` has changed each XML part, and pictures and videos are empty."""
@@ -58,6 +62,6 @@ def opened(data: bytes, source: str, kind: str, ending: str) -> Iterator[Archive
     except QGenError as error:
         raise QGenError(f"{source}: {str(error)[0].lower()}{str(error)[1:]}") from None
     except MemoryError:
-        raise QGenError(f"{source}: there is not enough memory to read it.") from None
+        raise
     except Exception as error:  # the libraries pass on whatever their zip and XML readers raise
         raise QGenError(f"{source}: this is not {kind}, or it is damaged.") from error

@@ -72,18 +72,15 @@ def _shapes(shapes: Iterable[Any], deck: Any) -> Iterator[Any]:
     """Those that the audience sees. `deck` is None inside a group, which has its own measures."""
     boxes = []
     for shape in shapes:
-        if _role(shape) in _TITLES:  # it comes first, and its place is slow to look up
+        role, is_hidden = _role(shape), shape.element.xpath("*/p:cNvPr[@hidden='1' or @hidden='true']")
+        if role in _TITLES:  # it comes first, and its place is slow to look up
             yield shape
-        elif _role(shape) not in _FURNITURE and not shape.element.xpath(
-            "*/p:cNvPr[@hidden=1 or @hidden='true']"
-        ):
+        elif role not in _FURNITURE and not is_hidden:
             boxes.append(_Box(shape.left or 0, shape.top or 0, shape.width or 0, shape))
+    right, bottom = (deck and deck.slide_width) or math.inf, (deck and deck.slide_height) or math.inf
     for left, top, width, shape in _by_column(boxes):
-        is_above = top < 0 and top + (shape.height or 0) < 0
-        is_measured = deck and deck.slide_width
-        if not is_measured or (
-            -width <= left <= deck.slide_width and top <= deck.slide_height and not is_above
-        ):
+        is_before = deck and (left + width < 0 or (top < 0 and top + (shape.height or 0) < 0))
+        if not is_before and left <= right and top <= bottom:
             yield from _shapes(shape.shapes, None) if hasattr(shape, "shapes") else [shape]
 
 

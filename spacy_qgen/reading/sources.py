@@ -57,9 +57,10 @@ def read_documents(
             if not name.lower().endswith(".parquet"):
                 raise QGenError(f"{name}: the file has no rows.")
             failures.append(f"{name}: the file has no rows.")  # Spark writes such parts beside others
-        except QGenError as error:
-            failures.append(str(error))
-            documents.extend([Document(name, error=str(error))])
+        except (QGenError, MemoryError) as error:
+            is_known = isinstance(error, QGenError)
+            failures.append(str(error) if is_known else f"{name}: there is not enough memory to read it.")
+            documents.extend([Document(name, error=failures[-1])])
     if len(failures) == len(files):
         raise QGenError(failures[0])
     return documents

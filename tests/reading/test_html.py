@@ -110,3 +110,8 @@ def test_lists_keep_their_shape_and_the_links_that_they_name():
 def test_code_leaves_a_mark(code):
     document = read(f"<p>Add them.<pre>{code}</pre>")
     assert (document.text, document.left_out) == ("Add them.\n\n[code]", {"code blocks": 1})
+
+
+def test_a_page_with_too_many_tags_is_refused():
+    with pytest.raises(QGenError, match="2,000,000 tags, the limit"):
+        read("<p>" * 2_000_001)

@@ -14,7 +14,7 @@ from lxml import etree
 from PIL import Image
 
 from spacy_qgen import QGenError
-from spacy_qgen.limits import MAX_UNZIPPED
+from spacy_qgen.limits import MAX_TAGS, MAX_UNZIPPED
 from spacy_qgen.reading.document import page_at
 from spacy_qgen.reading.docx import read_docx
 from spacy_qgen.reading.epub import read_epub
@@ -209,3 +209,8 @@ def test_a_zip_past_the_limit_is_never_inflated_whatever_size_it_states(bomb, re
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < MAX_UNZIPPED / 10
+
+
+def test_too_many_tags_are_refused_before_they_are_parsed():
+    with pytest.raises(QGenError, match="over 2,000,000 tags"):
+        read_docx(zipped({"word/document.xml": "<p/>" * (MAX_TAGS + 1)}), "name")

@@ -98,6 +98,8 @@ def test_a_json_array(read):
         ("t.json", '[\n{"text": "x"},\n', "row 2: Not valid JSON"),
         ("t.json", '[{"text": "x"}] {"text": "y"}', "more after the array"),
         ("t.json", "[]", "no rows"),
+        ("t.txt", r"{\rtf1 It sank.}", "is RTF, not plain text"),
+        ("page", "<!DOCTYPE html><p>It sank.", "is HTML, not plain text"),
         ("t.odt", b"PK", ".odt files are not read"),
     ],
 )
