@@ -40,7 +40,8 @@ def _guarded(item: Item, settings: Settings) -> Verdict:
     for key in keys:
         if isinstance(fault := guard(item.task, uncapitalized(key), settings), Rejection):
             return Rejection(item.text, fault.reason, f"in the answer, {fault.detail}")
-    return replace(item, entities=found)
+    text = item.task.source.outline.text  # the passage has a table's headings without their capitals
+    return replace(item, entities=tuple(replace(each, text=text[each.start : each.end]) for each in found))
 
 
 @dataclass(frozen=True)

@@ -232,7 +232,7 @@ def _in_a_row(blocks: Iterator[_Block]) -> Line:
         elif is_open and is_formula != was_formula and (is_formula or (not marker and text[0].islower())):
             joint = " "
         else:
-            joint = "\n\n" * bool(row) + ("- " if marker == _TERM else marker)
+            joint = "\n\n" * bool(row) + marker.removeprefix(_TERM)
         row += [Piece(joint), *line]
         last_marker, last, was_formula = marker, text, is_formula
     return row

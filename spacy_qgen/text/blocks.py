@@ -13,6 +13,7 @@ _LINE = regex.compile(r"\S(?:[^\r\n]*\S)?")
 _BLANK_LINE = regex.compile(r"(?:\r\n|\r(?!\n)|\n)[^\r\n]*[\r\n]")
 _STOP = regex.compile(r"[.!?…。][\"'”’)\]]*$")
 _WIDEST_WRAP = 160  # a longer line was not wrapped: it is a paragraph
+_STATES = regex.compile(rf"[,;]$| = |: \p{{Ll}}|{regex.escape(FORMULA)}")  # a clause, formula or definition
 _INDENT = regex.compile(r"(?r)[ \t]*")
 
 
@@ -59,7 +60,7 @@ def _is_marked_heading(line: str) -> bool:
 def _is_heading(line: str) -> bool:
     if _is_marked_heading(line):
         return True
-    if _STOP.search(line) or line.endswith((",", ";")) or " = " in line or FORMULA in line:
+    if _STOP.search(line) or _STATES.search(line):
         return False
     words = line.split()
     if not any(word.islower() and word not in MINOR_WORDS for word in words):

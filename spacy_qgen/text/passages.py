@@ -154,7 +154,7 @@ class Outline:
     def _column_names(self, sentence: Sentence) -> list[Span]:
         cells = self.layout.cells(sentence.start) if sentence.kind == "item" else ()
         names = ((start - len(f"{name}: "), start) for name, _, start, _ in cells if name[:1].isalpha())
-        return [name for name in names if sentence.start <= name[0] < sentence.end]
+        return [name for name in names if sentence.start <= name[0] and name[1] <= sentence.end]
 
     def _may_grow(self, first: int, last: int, new: int, limit: int, is_wide: bool = False) -> bool:
         if not 0 <= new < len(self.sentences):
@@ -173,12 +173,12 @@ class Outline:
             Edit(before.end - start, after.start - start, before.joint)
             for before, after in pairwise(sentences)
         ]
-        source = self.text[start:end]
+        # With its capital, a model and the guard take a column's heading for a name: "the Aurora Ferry".
+        names = (name for sentence in sentences for name in self._column_names(sentence))
+        plain = (Edit(a - start, b - start, uncapitalized(self.text[a:b])) for a, b in names)
+        source = Edited(self.text[start:end], plain).text
         for sentence in sentences:
             edits += tidy(source, sentence.start - start, sentence.end - start)
-            # With its capital, a model takes a column's heading for a name: "the Aurora Ferry".
-            for left, right in self._column_names(sentence):
-                edits.append(Edit(left - start, left - start + 1, uncapitalized(self.text[left:right])[0]))
         low = bisect_left(self.entities, start, key=lambda entity: entity.start)
         high = bisect_right(self.entities, end, key=lambda entity: entity.end)
         spans = [sentence[:2] for sentence in sentences]

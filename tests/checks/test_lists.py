@@ -18,6 +18,8 @@ VITAMINS = (
     ("text", "question", "answer", "reason"),
     [
         (FERRIES, "How many cars does Boreas carry?", "85", None),
+        (FERRIES, "Which was the ferry built in 1995?", "Boreas", None),
+        ("- Part: Gate; Function: Opens", "What is the function of the part called the gate?", "Opens", None),
         (FERRIES, "Which ferry was built in 1995?", "Boreas", None),
         (FERRIES, "How many passengers does Boreas carry?", "85", "wrong_cell"),
         (FERRIES, "How many does Boreas carry?", "85", "wrong_cell"),

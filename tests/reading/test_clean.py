@@ -83,7 +83,7 @@ def test_however_it_was_saved_the_pipeline_reads_the_same(text):
         ("---\nTitle: The dam.\ndate created: 1931\n---\nIt sank.", "It sank."),
         ("| Plan | A | B |\n|-|-|-|\n| Basic | $5 | 2$ |", "- Plan: Basic; A: $5; B: 2$"),
         ("- [Paris](x) – [France](y)", "- Paris – France"),
-        ("weir\n: a low dam", "- weir: a low dam"),
+        ("weir\n: a low dam", "weir: a low dam"),
         ("| A | B |\n|-|-|\n| x \\| y | $|z|^2$ |", "- A: x | y; B: |z|²"),
     ],
 )

@@ -103,7 +103,7 @@ def test_lists_keep_their_shape_and_the_links_that_they_name():
     markup = """<p>The lake feeds these two rivers:
     <ul><li><a href=o>Orla</a><ul><li>Its delta</ul><li>Fenn</ul>
     <dl><dt>weir<dd>a low dam</dl>"""
-    assert read(markup).text.split("\n\n")[1:] == ["- Orla", "  - Its delta", "- Fenn", "- weir: a low dam"]
+    assert read(markup).text.split("\n\n")[1:] == ["- Orla", "  - Its delta", "- Fenn", "weir: a low dam"]
 
 
 @pytest.mark.parametrize("code", ["<code>It prints the sum of them.</code>", "total = sum(xs)\nprint(total)"])
