@@ -18,6 +18,7 @@ from ..lang.en.asides import (
     MAY_BE_SOURCES,
     NO_STATEMENT,
     NOTICE,
+    ON_REFERENCES,
     POINTER,
     REFERENCE,
     REFERENCES,
@@ -129,17 +130,15 @@ def _is_a_source(block: str) -> bool:
     return bool(is_dated) and len(block) <= _CAPTION_CHARS and not AUXILIARIES & set(block.split())
 
 
-def _is_no_prose(block: str) -> bool:
-    words = regex.findall(r"\p{L}{4,}", block)
-    is_titled = 2 * sum(word[0].isupper() for word in words) > len(words)
-    is_sentence = len(words) > 1 and block.endswith((*".!?:",)) and "et al" not in block
-    return _is_a_source(block) or is_titled or not is_sentence
+def _may_be_a_source(block: str) -> bool:
+    """Unless it is long, or speaks of references."""
+    return _is_a_source(block) or (len(block) <= _CAPTION_CHARS and not ON_REFERENCES.search(block))
 
 
 # A heading, the name of what stands under it, and the test that half of those blocks must pass.
 _SECTIONS: list[tuple[regex.Pattern[str], str, Callable[[str], object]]] = [
     (BACK_MATTER, _SOURCES, bool),
-    (REFERENCES, _SOURCES, _is_no_prose),
+    (REFERENCES, _SOURCES, _may_be_a_source),
     (MAY_BE_SOURCES, _SOURCES, _is_a_source),
     (EXERCISES, _EXERCISES, bool),
     (MAY_BE_EXERCISES, _EXERCISES, MAY_BE_A_TASK.search),

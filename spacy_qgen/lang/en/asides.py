@@ -17,6 +17,7 @@ BACK_MATTER = regex.compile(
     | author\scontributions | competing\sinterests | data\savailability | table\sof\scontents"""
 )
 REFERENCES = regex.compile(r"(?i)(?:notes and )?references(?: and .*)?|citations")
+ON_REFERENCES = regex.compile(r"\b(?:references?|citations?|cites?)\b|^(?:References|Citations) \p{Ll}")
 MAY_BE_SOURCES = regex.compile(
     r"(?i)(?:\w+ )?(?:sources|resources)|notes|readings?|literature|links|learn more"
 )
