@@ -16,9 +16,8 @@ from .cleaning import tidy
 from .compare import content_words
 from .edits import Edit, Edited
 from .layout import Layout
+from .layout import Span as Span
 from .sentences import Sentence, sentences_of
-
-Span = tuple[int, int]
 
 PASSAGE_CHARS = 1000
 # Of a passage, for an untuned generator, which costs by the token. At 300, a judge accepts fewer questions.
