@@ -29,7 +29,7 @@ def add_evidence(items: Sequence[Item]) -> Iterator[Verdict]:
 def _with_leads(item: Item) -> Item:
     """A list item says little without what it stands under, and a cell without the start of its row."""
     outline, starts = item.task.source.outline, [start for start, _ in item.evidence]
-    rows = (outline.spans(*row[0][2:])[0] for start in starts if (row := outline.layout.cells(start)))
+    rows = (outline.spans(*row[0].span)[0] for start in starts if (row := outline.layout.cells(start)))
     leads = (lead for start in starts for lead in outline.leads(start))
     return replace(item, evidence=tuple(sorted({*item.evidence, *rows, *leads})))
 
@@ -65,7 +65,7 @@ def _quoting(item: Item) -> Item:
             span = whole_formula(text, start + span[0], start + span[1])
             # A writer may copy a cell with its column's heading.
             cells = item.task.source.outline.layout.cells(span[0])
-            span = next((c[2:] for c in cells if text[slice(*span)] == f"{c.name}: {c.value}"), span)
+            span = next((c.span for c in cells if text[slice(*span)] == f"{c.name}: {c.value}"), span)
             return replace(item, answer=text[slice(*span)], answer_span=span)
     return item
 

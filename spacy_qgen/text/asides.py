@@ -26,7 +26,7 @@ from ..lang.en.asides import (
     run_in_heading,
 )
 from ..lang.en.words import AUXILIARIES
-from .blocks import MARKER, Block, find_blocks
+from .blocks import Block, after_marker, find_blocks
 from .marks import FORMULA, LATEX
 from .sentences import Sentence
 
@@ -81,8 +81,7 @@ def _name_of(sentence: str, is_by_code: bool) -> str | None:
 
 
 def _words(text: str, block: Block) -> str:
-    marker = MARKER.match(text, block.start, block.end)
-    return text[marker.end() if marker else block.start : block.end]
+    return text[after_marker(text, block) : block.end]
 
 
 def _labelled(text: str, blocks: Sequence[Block]) -> Iterator[tuple[int, str]]:

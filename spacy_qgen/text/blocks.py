@@ -49,6 +49,12 @@ def find_blocks(text: str) -> Iterator[Block]:
         first = None
 
 
+def after_marker(text: str, block: Block) -> int:
+    """Where a block's own words start."""
+    marker = MARKER.match(text, block.start, block.end)
+    return marker.end() if marker else block.start
+
+
 def _is_item(line: str) -> bool:
     return not line.startswith("#") and MARKER.match(line) is not None
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import regex
 
 from ..lang.en.words import FUNCTION_WORDS
-from .blocks import MARKER, Block, find_blocks
+from .blocks import Block, after_marker, find_blocks
 
 Span = tuple[int, int]
 _NEAR = 50  # items or lists, on each side
@@ -20,6 +20,10 @@ class Cell(NamedTuple):
     value: str
     start: int
     end: int
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
 
 
 class Layout:
@@ -70,12 +74,12 @@ class Layout:
 
     def parallels(self, offset: int) -> list[Span]:
         """What the lists nearby stand under whose items open as this list's do: "Found in", "Needed for"."""
-        own = self._above[self._place(offset)]
-        leads = [lead for lead in self._below if lead is not None]
-        if own is None:
+        if (own := self._above[self._place(offset)]) is None:
             return []
-        near = leads[max(leads.index(own) - _NEAR, 0) : leads.index(own) + _NEAR]
-        alike = (lead for lead in near if lead != own and len(self._openings(lead) & self._openings(own)) > 1)
+        leads = [lead for lead in self._below if lead is not None]
+        place, openings = leads.index(own), self._openings(own)
+        near = leads[max(place - _NEAR, 0) : place + _NEAR]
+        alike = (lead for lead in near if lead != own and len(self._openings(lead) & openings) > 1)
         return [self._blocks[lead][:2] for lead in alike]
 
     def _cells(self, place: int) -> list[Cell]:
@@ -90,8 +94,7 @@ class Layout:
         return max(bisect_right(self._blocks, offset, key=lambda block: block.start) - 1, 0)
 
     def _unmarked(self, block: Block) -> Block:
-        marker = MARKER.match(self._text, block.start, block.end) if block.kind != "prose" else None
-        return block._replace(start=marker.end()) if marker else block
+        return block if block.kind == "prose" else block._replace(start=after_marker(self._text, block))
 
     def _parents(self) -> Iterator[int | None]:
         chain: list[int | None] = [None]

@@ -11,7 +11,7 @@ from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
 from ..lang.en.words import BEFORE_NUMBERS
-from .blocks import MARKER, find_blocks
+from .blocks import after_marker, find_blocks
 
 _SENTENCE_CHARS = 600
 _SENTENCE_PIECE = regex.compile(
@@ -47,8 +47,7 @@ def sentences_of(doc: Doc) -> list[Sentence]:
         section += ends_list or (block.kind == "heading" and before != "heading")
         paragraph += block.kind != "item" and before != "heading"
         before = block.kind
-        marker = MARKER.match(text, block.start, block.end)
-        start = marker.end() if marker else block.start
+        start = after_marker(text, block)
         cuts = [start, *starts[bisect_right(starts, start) : bisect_left(starts, block.end)], block.end]
         for left, right in pairwise(cuts):
             for piece in _SENTENCE_PIECE.finditer(text, left, right):
