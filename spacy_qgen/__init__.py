@@ -12,10 +12,11 @@ if TYPE_CHECKING:
     from .ask.records import Item, Task
     from .exporting.docs import export, render
     from .pipeline.reading import read
-    from .question import Entity, Evidence, Question, Rejection, Report
+    from .question import Coverage, Entity, Evidence, Question, Rejection, Report
 
 __version__ = "0.2.0"
 __all__ = [
+    "Coverage",
     "Draft",
     "Entity",
     "Evidence",
@@ -35,7 +36,7 @@ __all__ = [
 ]
 _LATER = {
     **dict.fromkeys(("export", "render"), ".exporting.docs"),
-    **dict.fromkeys(("Entity", "Evidence", "Question", "Rejection", "Report"), ".question"),
+    **dict.fromkeys(("Coverage", "Entity", "Evidence", "Question", "Rejection", "Report"), ".question"),
     **dict.fromkeys(("Item", "Task"), ".ask.records"),
     "read": ".pipeline.reading",
 }

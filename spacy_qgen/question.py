@@ -100,6 +100,15 @@ class Rejection(_Record):
 
 
 @dataclass(frozen=True)
+class Coverage(_Record):
+    """A main idea of the document, and the ids of the questions on it."""
+
+    idea: str
+    source: str  # "topic", "objective", "term" or "heading"
+    questions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Report(_Record):
     """What was asked for and what came of it. `reason` is set when fewer questions came back."""
 
@@ -107,8 +116,10 @@ class Report(_Record):
     returned: int
     reason: str | None = None
     rejected: tuple[Rejection, ...] = ()
+    coverage: tuple[Coverage, ...] = ()
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         rejected = tuple(Rejection(**rejection) for rejection in data.get("rejected", ()))
-        return cls(**{**data, "rejected": rejected})
+        ideas = ({**each, "questions": tuple(each["questions"])} for each in data.get("coverage", ()))
+        return cls(**{**data, "rejected": rejected, "coverage": tuple(Coverage(**each) for each in ideas)})

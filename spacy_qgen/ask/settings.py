@@ -25,6 +25,9 @@ class Settings:
     strategy: Strategy | None = None  # of `qgen` itself, which goes before that of `qgen_delex`
     critic: Check | None = None  # what verifies in place of the reader
     checks: tuple[Check, ...] = ()  # the user's own
+    topics: tuple[str, ...] = ()
+    level: str | None = None  # the pupils', in the user's words
+    total: int | None = None  # in place of `n`: the documents of one call to `pipe` make one quiz
 
     @property
     def is_deep(self) -> bool:

@@ -18,6 +18,8 @@ KINDS = {
         Kind("deep", is_inferred=True),
     )
 }
+# The kinds take turns in this order, so that a quiz of any length has about the same shares.
+MIX = ("choice", "short", "deep", "choice", "cloze", "short", "choice", "deep", "true_false", "short")
 _COMPLETE: dict[str, Callable[[Sequence[Item], Settings], Iterable[Verdict]]] = {
     "choice": choice.complete,
     "true_false": true_false.complete,
@@ -29,6 +31,9 @@ def kinds_named(named: str | Sequence[str], generator: Generator | None) -> tupl
     """From a list, or from names between commas."""
     lists = [named] if isinstance(named, str) else named
     names = dict.fromkeys(name.strip() for each in lists for name in each.split(","))
+    if list(names) == ["mix"]:
+        _check_generator(set(MIX), generator) if generator else None
+        return tuple(KINDS[name] for name in MIX)
     if not names or not names.keys() <= KINDS.keys():
         raise QGenError(f"Unknown kind {', '.join(map(repr, names))}: choose from {', '.join(KINDS)}.")
     if generator is not None:

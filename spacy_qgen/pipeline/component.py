@@ -1,5 +1,6 @@
 """The component that asks the questions."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -68,7 +69,8 @@ class QuestionGenerator(Pipe):
         batch_size: int = _MAX_BATCH,
         on_questions: Callable[[int], object] | None = None,
     ) -> Iterator[Doc]:
-        for docs in minibatch(stream, min(batch_size, _MAX_BATCH)):
+        size = sys.maxsize if self.settings.total else min(batch_size, _MAX_BATCH)
+        for docs in minibatch(stream, size):
             try:
                 self._annotate(docs, on_questions)
             except Exception as error:
@@ -113,9 +115,11 @@ class QuestionGenerator(Pipe):
         for doc in docs:
             check_length(doc[:].end_char)
         searches = {}
-        for doc in docs:
-            source = source_of(doc, self.mentions(doc), self.settings)
-            searches[source] = Search(source, plan_for(source, get_answers(doc), self.settings))
+        for place, doc in enumerate(docs):
+            source, settings = source_of(doc, self.mentions(doc), self.settings), self.settings
+            if total := settings.total:
+                settings = replace(settings, n=total // len(docs) + (place < total % len(docs)))
+            searches[source] = Search(source, plan_for(source, get_answers(doc), settings))
         run(searches, self.settings, on_questions)
         for doc, search in zip(docs, searches.values(), strict=True):
             questions, report = search.result()

@@ -39,6 +39,9 @@ from .witness import names_in
         "prompts": None,
         "transcript": None,
         "checks": [],
+        "topics": [],
+        "level": None,
+        "total": None,
     },
 )
 def make_qgen(
@@ -64,6 +67,9 @@ def make_qgen(
     prompts: str | None = None,
     transcript: str | None = None,
     checks: list[str] | dict[str, Any] | None = None,
+    topics: list[str] | None = None,
+    level: str | None = None,
+    total: int | None = None,
 ) -> Pipe:
     from ..ask.records import Writer
     from ..ask.settings import Settings
@@ -74,6 +80,8 @@ def make_qgen(
 
     check_count("n", n)
     check_count("per_answer", per_answer)
+    if total is not None:
+        check_count("total", total)
     if not 0 <= min_score <= 1:
         raise QGenError(f"min_score must be from 0 to 1, not {min_score}.")
     check_device(device)
@@ -113,6 +121,9 @@ def make_qgen(
         checks=tuple(
             _part("check", each) for each in (checks.values() if isinstance(checks, dict) else checks or ())
         ),
+        topics=tuple(dict.fromkeys(filter(None, (" ".join(each.split()) for each in topics or ())))),
+        level=" ".join((level or "").split()) or None,
+        total=total,
     )
     return trainable_component(nlp, name, settings, scorer) or QuestionGenerator(nlp, name, settings, scorer)
 
