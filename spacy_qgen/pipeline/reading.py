@@ -46,4 +46,6 @@ def doc_of(nlp: Language, clean: CleanText) -> Doc:
     set_answers(doc, list(clean.answers()))
     if pages := clean.pages():
         store(doc, "pages", pages)
+    if terms := clean.terms():
+        store(doc, "bold", terms)
     return doc

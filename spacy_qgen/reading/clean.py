@@ -16,6 +16,7 @@ from .dialects import dialect_edits, formula_edits
 from .document import Document
 from .formulas.latex import latex_edits
 from .markdown import markup_edits
+from .terms import terms_among
 
 
 class CleanText:
@@ -23,12 +24,15 @@ class CleanText:
         self._document = document
         self._steps: list[Edited] = []
         self.text = document.text
+        self._bold = document.bold
         self.left_out = Counter(document.left_out)
         self._edit(denoise(self.text))
         if document.is_markdown:
             self._edit(formula_edits(self.text))
             self._edit(*dialect_edits(self.text))
-            self._edit(*markup_edits(self.text))
+            edits, left_out, bold = markup_edits(self.text)
+            self._edit(edits, left_out)
+            self._bold = bold
         else:
             self._edit(latex_edits(self.text))
         self._edit(unwrap_blocks(self.text))
@@ -46,6 +50,10 @@ class CleanText:
     def pages(self) -> list[tuple[int, int]]:
         """Each offset of the clean text at which the page changes, and the page from there."""
         return [(self._forward(offset, offset + 1)[0], page) for offset, page in self._document.pages]
+
+    def terms(self) -> list[tuple[int, int]]:
+        """The spans of the clean text that are key terms, by their bold type."""
+        return list(terms_among(self._bold, self.text))
 
     def in_source(self, question: Question, has_plain_keys: bool = False) -> Question:
         """The question with the offsets, and the answer's own spelling, of the user's text.
@@ -75,6 +83,7 @@ class CleanText:
     def _edit(self, edits: Iterable[Edit], left_out: Mapping[str, int] | None = None) -> None:
         self._steps.append(Edited(self.text, edits))
         self.text = self._steps[-1].text
+        self._bold = [self._steps[-1].forward(*span) for span in self._bold]
         self.left_out.update(left_out)
 
     def _forward(self, start: int, end: int) -> tuple[int, int]:

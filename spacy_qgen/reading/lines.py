@@ -1,12 +1,13 @@
 """Text that knows where it stood in its source."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 
 class Piece(NamedTuple):
     text: str
     span: tuple[int, int] | None = None  # only Markdown's own words have one
+    is_bold: bool = False
 
 
 Line = list[Piece]
@@ -14,6 +15,15 @@ Line = list[Piece]
 
 def text_of(line: Iterable[Piece]) -> str:
     return "".join(piece.text for piece in line)
+
+
+def bold_in(line: Iterable[Piece]) -> Iterator[tuple[int, int]]:
+    """As offsets into its text."""
+    end = 0
+    for piece in line:
+        start, end = end, end + len(piece.text)
+        if piece.is_bold:
+            yield start, end
 
 
 def joined(lines: Iterable[Line], between: str) -> Line:

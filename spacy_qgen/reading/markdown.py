@@ -37,13 +37,13 @@ def _parser() -> MarkdownIt:
     return parser.enable(["table", "strikethrough"]).disable("text_join")
 
 
-def markup_edits(source: str) -> tuple[list[Edit], Counter[str]]:
-    """The edits that leave only the prose, and a count of what they leave out."""
+def markup_edits(source: str) -> tuple[list[Edit], Counter[str], list[tuple[int, int]]]:
+    """The edits that leave only the prose, a count of what they leave out, and the prose's bold spans."""
     placer, blocks = _Placer(source), list(_blocks(source))
     for block in blocks:
         placer.place(block)
     prose = Prose(_parser().renderer.render(blocks, _parser().options, {}), spans=placer.spans)
-    return list(_edits(source, prose.line)), prose.left_out
+    return list(_edits(source, prose.line)), prose.left_out, prose.bold()
 
 
 def _blocks(source: str, first_line: int = 0) -> Iterator[Token]:
@@ -128,7 +128,7 @@ class _Placer:
 
 def _edits(source: str, line: Line) -> Iterator[Edit]:
     position, added = 0, ""
-    for text, span in line:
+    for text, span, _ in line:
         if span is None or span[0] < position:  # such as a merged cell, for the second time
             added += text
             continue

@@ -15,7 +15,7 @@ from ..text.marks import CODE, FORMULA
 from .document import FURNITURE, HIDDEN
 from .formulas.in_pages import formula_of
 from .incidental import HEADINGS, NEVER_TEXT, is_a_mark, is_wrapper, why_left_out
-from .lines import Line, Piece, text_of
+from .lines import Line, Piece, bold_in, text_of
 from .preformatted import is_prose
 from .scripts import on_the_line
 from .styles import Styles
@@ -43,6 +43,7 @@ class _Run(NamedTuple):
     level: int = 0
     is_link: bool = False
     is_verbatim: bool = False
+    is_bold: bool = False
 
 
 class _Block(NamedTuple):
@@ -81,6 +82,10 @@ class Prose:
     @property
     def text(self) -> str:
         return text_of(self.line)
+
+    def bold(self, offset: int = 0) -> list[tuple[int, int]]:
+        """Its bold spans, in a document where its text starts at `offset`."""
+        return [(offset + start, offset + end) for start, end in bold_in(self.line)]
 
     def _blocks(self, root: Tag, in_cell: bool = False) -> Iterator[_Block]:
         is_listing = False  # a link is text where it is one of the things that a list names
@@ -157,6 +162,7 @@ class Prose:
             level=run.level or self._styles.level(tag),
             is_link=run.is_link or (tag.name == "a" and tag.has_attr("href")),
             is_verbatim=run.is_verbatim or tag.name == "pre",
+            is_bold=run.is_bold or tag.name in ("b", "strong", "dfn"),
         )
 
     def _cell(self, cell: Tag) -> Line:
@@ -213,7 +219,7 @@ def _line(runs: list[_Run]) -> Line:
         is_one_number = line and line[-1].text[-1].isdecimal() and core[0].isdecimal()
         if line and (has_space or not text.startswith(core) or (has_gap and is_one_number)):
             line.append(Piece(" "))
-        line.append(Piece(core, run.span))
+        line.append(Piece(core, run.span, run.is_bold))
         has_space, has_gap = not text.endswith(core), False
     return line
 

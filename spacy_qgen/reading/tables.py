@@ -101,7 +101,9 @@ def _grid(rows: Sequence[Tag], read: Callable[[Tag], Line]) -> list[_Row]:
         for tag in _cells(row):
             while left in grid[top]:
                 left += 1
-            cell, width = _Cell(read(tag), is_heading or tag.name == "th"), _span(tag, "colspan", _WIDEST)
+            line, heads = read(tag), is_heading or tag.name == "th"
+            line = [piece._replace(is_bold=False) for piece in line] if heads else line  # it marks no term
+            cell, width = _Cell(line, heads), _span(tag, "colspan", _WIDEST)
             for covered in grid[top : top + _span(tag, "rowspan", len(rows))]:
                 covered.update(dict.fromkeys(range(left, left + width), cell))
     columns = range(max((max(row, default=-1) for row in grid), default=-1) + 1)
