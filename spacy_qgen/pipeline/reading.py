@@ -19,18 +19,23 @@ from .pieces import tokenized
 
 
 def read(
-    path: str | os.PathLike[str], nlp: Language, format: str | None = None, markdown: bool = False
+    path: str | os.PathLike[str],
+    nlp: Language,
+    format: str | None = None,
+    markdown: bool = False,
+    pages: str | None = None,
 ) -> Iterator[tuple[Doc, Id]]:
     """Each document of a file or folder, with its id, as `qgen generate` reads it.
 
-    `format` overrides the files' endings, and `markdown` says that the text of rows is Markdown. A document
-    that cannot be read is an error, raised before any is yielded.
+    `format` overrides the files' endings, and `markdown` says that the text of rows is Markdown. `pages`,
+    such as "3-7", keeps only those pages or slides. A document that cannot be read is an error, raised before
+    any is yielded.
     """
     files, skipped = find_files([os.fspath(path)])
     for line in skipped:
         logger.warning(line)
     left_out: Counter[str] = Counter()
-    with read_documents(files, format, markdown) as documents:
+    with read_documents(files, format, markdown, pages) as documents:
         if error := next((document.error for document in documents if document.error), None):
             raise QGenError(error)
         for document in documents:

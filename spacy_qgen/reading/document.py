@@ -26,6 +26,7 @@ class Document:
     pages: Sequence[tuple[int, int]] = ()  # each offset at which the page changes, and the page from there
     left_out: Mapping[str, int] = field(default_factory=dict)  # how many of each kind of part
     bold: Sequence[tuple[int, int]] = ()  # spans of the text, in order. Markdown has its own marks
+    page_count: int = 0  # of its file, with the pages that have no text
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ p[style-name='Bibliography'] => nav > p:fresh
 p[style-name='Definition Term'] => dt:fresh
 p[style-name='Source Code'] => pre:separator('\\n')
 p[style-name='HTML Preformatted'] => pre:separator('\\n')
+highlight[color='bold'] => dfn
 """
 _SCRIPT_CHARS = 3  # longer text is shifted for its looks
 _UNREAD = "parts that cannot be read"
@@ -39,7 +40,7 @@ def read_docx(data: bytes, source: str) -> Document:
     if not (text := prose.text):
         raise QGenError(f"{source}: the document has no text. If it holds scanned pages, run OCR on them.")
     lost = sum(bool(regex.search(r"w:(?:sym|altChunk|ruby)\b", each.message)) for each in html.messages)
-    return Document(source, text, left_out={**prose.left_out, _UNREAD: lost})
+    return Document(source, text, left_out={**prose.left_out, _UNREAD: lost}, bold=prose.bold())
 
 
 class _Mender:
@@ -75,10 +76,11 @@ class _Mender:
         is_symbol = "rFonts" in settings and _value(settings["rFonts"], "ascii") == "Symbol"
         for text in run.iter(f"{word}t") if is_symbol else ():
             text.text = (text.text or "").translate(SYMBOLS)
-        is_unseen = any(
-            _value(settings[name]) not in ("0", "false", "off")
-            for name in settings.keys() & {"vanish", "strike", "dstrike"}
-        )
+        switched_on = {name for name, each in settings.items() if _value(each) not in ("0", "false", "off")}
+        is_unseen = bool(switched_on & {"vanish", "strike", "dstrike"})
+        # Mammoth misses a style's bold. Set as bold, it would turn a table's first row into headings.
+        if "b" in switched_on and styles[1] is not None:
+            own.insert(0, own.makeelement(f"{word}highlight", {f"{word}val": "bold"}))
         level = _value(settings["vertAlign"]) if "vertAlign" in settings else "baseline"
         shift = _value(settings["position"]) if "position" in settings else ""  # in half points
         if regex.fullmatch(r"-?(?:[4-9]|\d\d)", shift) and len("".join(run.itertext())) <= _SCRIPT_CHARS:

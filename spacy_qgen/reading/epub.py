@@ -20,7 +20,7 @@ _SELF_CLOSED = regex.compile(r"<(?!br\b)([\w:]+)((?:\s[^<>]*)?)/>")
 
 
 def read_epub(data: bytes, source: str) -> Document:
-    texts, left_out = [], Counter[str]()
+    text, bold, left_out = "", [], Counter[str]()
     with opened(data, source, "an EPUB book", ".epub") as archive:
         chapters, left_out["covers and tables of contents"] = _chapters(archive)
         sheets = (archive.read(name) for name in archive.names if name.endswith(".css"))
@@ -28,11 +28,13 @@ def read_epub(data: bytes, source: str) -> Document:
         for name, page in [(name, archive.read(name)) for name in chapters]:
             prose = Prose(_SELF_CLOSED.sub(r"<\1\2></\1>", decode_page(page, name)), sheet=sheet)
             left_out += prose.left_out
-            texts.append(prose.text)
-            check_length(sum(map(len, texts)))
-    if not any(texts):
+            text += "\n\n" * bool(text and prose.line)
+            bold += prose.bold(len(text))
+            text += prose.text
+            check_length(len(text))
+    if not text:
         raise QGenError(f"{source}: the book has no text. If its pages are pictures, run OCR on them.")
-    return Document(source, "\n\n".join(filter(None, texts)), left_out=left_out)
+    return Document(source, text, left_out=left_out, bold=bold)
 
 
 def _chapters(archive: Archive) -> tuple[list[str], int]:

@@ -14,6 +14,7 @@ import pypdfium2.raw as pdfium
 
 from ..errors import QGenError
 from ..models.hub import logger
+from ..text.layout import Span
 from ..text.marks import FORMULA
 from .document import CAPTIONS, HIDDEN, Document
 from .furniture import without_furniture
@@ -53,7 +54,7 @@ def read_pdf(data: bytes, source: str) -> Document:
             raise QGenError(f"{source}: the PDF is encrypted. Save a copy with no password.") from error
         raise QGenError(f"{source}: this is not a PDF, or it is damaged.") from error
     lines = without_furniture(pages)
-    text, starts, captions = reflow(lines)
+    text, starts, bold, captions = reflow(lines)
     if not text or len(scanned) == len(pages):
         raise QGenError(f"{source}: the PDF has no text, as when it is scanned. Run OCR on it first.")
     if scanned:
@@ -62,7 +63,7 @@ def read_pdf(data: bytes, source: str) -> Document:
         )
     furniture = sum(bool(line.text) for page in pages for line in page) - len(lines)
     left_out = {_FURNITURE: furniture, CAPTIONS: captions, HIDDEN: hidden}
-    return Document(source, text, pages=starts, left_out=left_out)
+    return Document(source, text, pages=starts, left_out=left_out, bold=bold, page_count=len(pages))
 
 
 def _is_a_picture(page: pypdfium2.PdfPage) -> bool:
@@ -156,7 +157,23 @@ def _line(glyphs: list[_Glyph], page: int, height: float) -> Line:
     # Neither a large initial nor a run of small type sets the line's size.
     size = sorted(each.size for each in glyphs)[-3:][0] if len(glyphs) > 3 else glyphs[0].size
     base = median(each.base for each in glyphs)
+    text = _text(glyphs, size, base)
+    is_bold = all(each.is_bold for each in glyphs)
+    bold = tuple(_bold(glyphs, text, size, base)) if any(each.is_bold for each in glyphs) else ()
+    return Line(text, page, glyphs[0].left, glyphs[-1].right, base, base / height, size, is_bold, bold)
 
+
+def _bold(glyphs: list[_Glyph], text: str, size: float, base: float) -> Iterator[Span]:
+    """Each run is looked up in its line's text, where spaces and footnote marks have come and gone."""
+    end = 0
+    for is_bold, run in groupby(glyphs, lambda glyph: glyph.is_bold):
+        part = _text(list(run), size, base)
+        if part and (start := text.find(part, end)) >= 0:
+            end = start + len(part)
+            yield from [(start, end)] * is_bold
+
+
+def _text(glyphs: list[_Glyph], size: float, base: float) -> str:
     def level_of(glyph: _Glyph) -> int:
         is_small = glyph.size < _SMALLER * size
         return is_small * ((glyph.base < base - 0.2 * size) - (glyph.base > base + 0.08 * size))
@@ -177,5 +194,4 @@ def _line(glyphs: list[_Glyph], page: int, height: float) -> Line:
     text = "".join(on_the_line(runs))
     # PDFium gives a character beyond U+FFFF as two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore").translate(_LIGATURES)
-    is_bold = all(each.is_bold for each in glyphs)
-    return Line(" ".join(text.split()), page, glyphs[0].left, right, base, base / height, size, is_bold)
+    return " ".join(text.split())

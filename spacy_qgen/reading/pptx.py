@@ -32,7 +32,7 @@ class _Box(NamedTuple):
 def read_pptx(data: bytes, source: str) -> Document:
     from pptx import Presentation
 
-    text, starts, left_out = "", [], Counter[str]()
+    text, starts, bold, left_out = "", [], [], Counter[str]()
     with opened(data, source, "a PowerPoint file", ".pptx") as archive:
         deck = Presentation(archive.rewritten(_mend))
         for number, slide in enumerate(deck.slides, 1):
@@ -45,10 +45,11 @@ def read_pptx(data: bytes, source: str) -> Document:
             if prose.text not in ("", f"# Slide {number}"):
                 text += "\n\n" * bool(text)
                 starts.append((len(text), number))
+                bold += prose.bold(len(text))
                 text += prose.text
     if not text:
         raise QGenError(f"{source}: the slides have no text. If they are pictures, run OCR on them.")
-    return Document(source, text, pages=starts, left_out=left_out)
+    return Document(source, text, pages=starts, left_out=left_out, bold=bold, page_count=len(deck.slides))
 
 
 def _mend(name: str, root: etree._Element) -> None:
@@ -149,6 +150,8 @@ def _run(run: etree._Element) -> str:
     settings: Mapping[str, str] = next((each.attrib for each in run.iterfind("{*}rPr")), {})
     is_symbol = run.find("{*}rPr/{*}latin[@typeface='Symbol']") is not None
     text = escape((run.findtext("{*}t") or "").translate(SYMBOLS if is_symbol else PRIVATE_SYMBOLS))
+    if settings.get("b") in ("1", "true"):
+        text = f"<dfn>{text}</dfn>"  # <b> would turn a table's first row into headings
     if level := float(settings.get("baseline", "0").rstrip("%")):
         text = f"<sup>{text}</sup>" if level > 0 else f"<sub>{text}</sub>"
     return text if settings.get("strike", "noStrike") == "noStrike" else f"<s>{text}</s>"

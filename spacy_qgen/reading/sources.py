@@ -16,6 +16,7 @@ from .docx import read_docx
 from .epub import read_epub
 from .html import read_html
 from .jsonl import jsonl_rows
+from .pages import Pages, PagesError
 from .parquet import parquet_rows
 from .pdf import read_pdf
 from .pptx import read_pptx
@@ -38,25 +39,29 @@ ENDINGS = {
 
 
 def read_documents(
-    files: Sequence[str], input_format: str | None, is_markdown: bool = False
+    files: Sequence[str], input_format: str | None, is_markdown: bool = False, pages: str | None = None
 ) -> Spool[Document]:
     """A file that cannot be read becomes a document with an error, unless no file can be read.
 
-    With `is_markdown`, that is what plain text and the text of rows are.
+    With `is_markdown`, that is what plain text and the text of rows are. `pages`, such as "3-7", are kept
+    of each file.
     """
     if input_format not in (None, *INPUT_FORMATS):
         raise QGenError(f"Unknown input format {input_format!r}: choose from {', '.join(INPUT_FORMATS)}.")
+    wanted = None if pages is None else Pages(str(pages))
     documents = Spool[Document]()
     failures = []
     for name in files:
         before = len(documents)
         try:
-            documents.extend(_read(name, input_format, is_markdown))
+            documents.extend(_read(name, input_format, is_markdown, wanted))
             if len(documents) > before:
                 continue
             if not name.lower().endswith(".parquet"):
                 raise QGenError(f"{name}: the file has no rows.")
             failures.append(f"{name}: the file has no rows.")  # Spark writes such parts beside others
+        except PagesError:
+            raise
         except (QGenError, MemoryError) as error:
             is_known = isinstance(error, QGenError)
             failures.append(str(error) if is_known else f"{name}: there is not enough memory to read it.")
@@ -78,7 +83,7 @@ def read_rows(name: str, wanted: Sequence[str]) -> list[Row]:
     return rows
 
 
-def _read(name: str, input_format: str | None, is_markdown: bool) -> Iterable[Document]:
+def _read(name: str, input_format: str | None, is_markdown: bool, pages: Pages | None) -> Iterable[Document]:
     ending = Path(name).suffix.lower()
     if not input_format and ending not in ENDINGS and regex.fullmatch(r"\.[a-z]\w*", ending):
         raise QGenError(
@@ -86,11 +91,14 @@ def _read(name: str, input_format: str | None, is_markdown: bool) -> Iterable[Do
             "JSONL or CSV, or name its format with --input-format."
         )
     kind = input_format or ENDINGS.get(ending)
+    if pages and kind not in ("pdf", "pptx"):
+        raise PagesError(f"{name} has no pages to choose from: only PDF and PowerPoint files have them.")
     document_of = partial(from_row, is_markdown=is_markdown)
     if kind == "parquet":
         return map(document_of, parquet_rows(name))
     if kind in _BYTE_READERS:
-        return [_within_limit(_BYTE_READERS[kind](read_bytes(name), name))]
+        document = _BYTE_READERS[kind](read_bytes(name), name)
+        return [_within_limit(pages.of(document) if pages else document)]
     blocks = read_blocks(name)
     text = next(blocks, "")
     kind = kind or ("jsonl" if regex.match(r'\s*(?:\[\s*)?\{\s*"', text) else "text")

@@ -10,6 +10,7 @@ import regex
 
 from ..text.blocks import MARKER
 from ..text.hyphens import across_lines, words_in
+from ..text.layout import Span
 
 STOP = regex.compile(r"[.!?:…][\"'”’)\]]*$")
 BULLET = regex.compile(r"[•·▪◦●■\p{Co}]\s*")  # Word's bullets are private characters of a symbol font
@@ -28,6 +29,7 @@ class Line(NamedTuple):
     depth: float  # the same, as a share of the page's height
     size: float
     is_bold: bool
+    bold: tuple[Span, ...] = ()  # the parts of its text that are
 
 
 def body_size(lines: Sequence[Line]) -> float:
@@ -37,14 +39,15 @@ def body_size(lines: Sequence[Line]) -> float:
     return sizes.most_common(1)[0][0]
 
 
-def reflow(lines: Sequence[Line]) -> tuple[str, list[tuple[int, int]], int]:
-    """The text, the (offset, page) where each page begins, and how many captions it leaves out."""
+def reflow(lines: Sequence[Line]) -> tuple[str, list[tuple[int, int]], list[Span], int]:
+    """The text, the (offset, page) where each page begins, the bold spans, and the captions left out."""
     if not lines:
-        return "", [], 0
+        return "", [], [], 0
     size = body_size(lines)
     words = words_in(" ".join(line.text for line in lines))
     parts: list[str] = []
     starts: list[tuple[int, int]] = []
+    bold: list[Span] = []
     length = 0
     blocks = list(_blocks(lines))
     kept = [block for block in blocks if not _CAPTION.match(block[0].text)]
@@ -58,8 +61,10 @@ def reflow(lines: Sequence[Line]) -> tuple[str, list[tuple[int, int]], int]:
             if not starts or starts[-1][1] != line.page:
                 starts.append((length, line.page))
             parts.append(text + "\n\n" if following is None else _joining(text, following, words))
+            shift = length + len(text) - len(line.text)  # a marker was added, and a hyphen may be gone
             length += len(parts[-1])
-    return "".join(parts).rstrip(), starts, len(blocks) - len(kept)
+            bold += [(shift + start, min(shift + end, length)) for start, end in line.bold]
+    return "".join(parts).rstrip(), starts, bold, len(blocks) - len(kept)
 
 
 def _blocks(lines: Sequence[Line]) -> Iterator[list[Line]]:
