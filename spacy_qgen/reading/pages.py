@@ -14,6 +14,7 @@ from .document import Document, page_at
 from .typesetting import STOP
 
 _RANGE = regex.compile(r"\s*(?P<first>\d{1,9})\s*(?:(?P<dash>[-‐‑–—−])\s*(?P<last>\d{1,9})?\s*)?")
+_LINE = regex.compile(r".*\n*")
 
 
 class PagesError(QGenError):
@@ -73,7 +74,7 @@ class Pages:
 
 def _around(text: str, offset: int) -> Span:
     """The nearest places, before and after, where a sentence starts. Each paragraph is one line."""
-    line = regex.compile(r".*\n*").match(text, text.rfind("\n", 0, offset) + 1)
+    line = next(_LINE.finditer(text, text.rfind("\n", 0, offset) + 1))
     sentences = pairwise(split(line[0]))
     # The splitter also cuts a very long sentence, where it has no stop.
     inside = (line.start() + b.start for a, b in sentences if STOP.search(line[0][a.start : a.end]))
