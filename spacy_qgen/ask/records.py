@@ -10,8 +10,10 @@ from ..delex.names import Mask, Names
 from ..delex.placeholders import Mention
 from ..protocols import Target
 from ..question import Entity, Rejection
+from ..text.compare import content_words, has_forms, roots
 from ..text.passages import Outline, Passage, Span
 from ..text.peers import Peers
+from ..text.terms import Terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +23,11 @@ class Source:
     outline: Outline
     masked: Sequence[Mention] = ()  # what no model may see
     spans: Callable[[], Sequence[Target]] = tuple  # the possible answers, ranked when they are first needed
+    bold: Sequence[Span] = ()
+
+    @cached_property
+    def terms(self) -> Terms:
+        return Terms(self.outline, self.bold, self.spans)
 
     @cached_property
     def peers(self) -> Peers:
@@ -41,6 +48,36 @@ class Kind:
 
 
 @dataclass(frozen=True, eq=False)
+class Idea:
+    """Something that a quiz should ask about. A plain passage is an idea with no name."""
+
+    name: str
+    source: str  # "topic", "objective", "term", "heading" or "passage"
+    weight: float
+    places: Sequence[Target]  # the passages that explain it, the best first
+    words: frozenset[str] = frozenset()  # roots, of which a question on it has some
+    mentions: Sequence[Span] = ()  # of a term, the best explained first
+
+    @property
+    def is_required(self) -> bool:
+        """Whether the user or the document says that it must be asked about."""
+        return self.source in ("topic", "objective")
+
+    @property
+    def focus(self) -> str:
+        """What the writer is told to ask about. It sees the heading anyway."""
+        return "" if self.source == "heading" else self.name
+
+    def covers(self, item: "Item") -> bool:
+        """A term must be named. Any other idea's question must come from its passages."""
+        said = f"{item.text} {item.task.answer or item.answer or ''}"
+        if self.mentions:
+            return has_forms(content_words(said), content_words(self.name))
+        is_there = any(each.start <= start < each.end for each in self.places for start, _ in item.evidence)
+        return is_there and bool(self.words & roots(said) or not self.words)
+
+
+@dataclass(frozen=True, eq=False)
 class Task:
     """What to write: `count` questions on a passage, for `answer` if there is one."""
 
@@ -58,10 +95,17 @@ class Task:
     bar: float = 0.0  # a draft that scores less may wait while other targets are tried
     deferred: tuple["Item", ...] = ()  # drafts that have waited, and need not be written again
     aim: float = 0.0  # a checked item that scores less is kept only for want of better ones
+    idea: Idea | None = None
+    style: str = ""  # of a deep question: "why", "compare" or "apply"
+    secrets: tuple[str, ...] = ()  # the keys of other questions, which this one must not state
 
     @property
     def is_supplied(self) -> bool:
         return self.answer_index is not None
+
+    @property
+    def focus(self) -> str:
+        return self.idea.focus if self.idea else ""
 
     @property
     def headings(self) -> list[Span]:
@@ -109,6 +153,7 @@ class Item:
     meta: Mapping[str, Any] = field(default_factory=dict)
     # Forms to keep in its place. The one whose answer the document has least often is taken.
     variants: tuple["Item", ...] = ()
+    signals: Mapping[str, float] = field(default_factory=dict)  # what the steps measured, for the score
 
     def rng(self, seed: int, purpose: str) -> random.Random:
         """Its own, so that no result depends on the batch."""
@@ -138,6 +183,23 @@ class Steps(NamedTuple):
 class Writer(Protocol):
     def write(self, tasks: Sequence[Task]) -> Sequence[Sequence[Verdict]]:
         """Each task's items, the best first and in the document's own words."""
+
+
+class Case(NamedTuple):
+    """An answer to hold against the text. For a statement, it is "true" or "false"."""
+
+    task: Task
+    question: str
+    answer: str
+    premise: str
+
+    @property
+    def is_statement(self) -> bool:
+        return self.answer in ("true", "false") and not self.question.endswith("?")
+
+
+Verifier = Callable[[Sequence[Case]], Sequence[float]]  # how likely each premise is to bear its answer out
+Guesser = Callable[[Sequence[Item]], Sequence[Sequence[str]]]  # wrong answers that might tempt a pupil
 
 
 class Outcome(NamedTuple):

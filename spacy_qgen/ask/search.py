@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile
 
-from ..question import Evidence, Question, Rejection, Report, question_id
-from ..text.claims import Claim
-from ..text.compare import wording
-from .records import Deferral, Dismissal, Item, Outcome, Plan, Source, Task, Verdict
+from ..question import Coverage, Evidence, Question, Rejection, Report, question_id
+from .ledger import Ledger
+from .records import Deferral, Dismissal, Idea, Item, Outcome, Plan, Source, Task, Verdict
 
-_CHOICE = 1.5  # items in reserve for each that is requested, which are enough to choose from
+_CHOOSY_ROUNDS = 2  # after these, the reserve makes up the number as soon as it can
 
 
 @dataclass
@@ -22,7 +21,7 @@ class _Progress:
 
 
 class Search:
-    def __init__(self, source: Source, plan: Plan) -> None:
+    def __init__(self, source: Source, plan: Plan, ledger: Ledger, ideas: Sequence[Idea] = ()) -> None:
         self.requested = plan.requested
         self._source = source
         self._plan = plan
@@ -31,10 +30,9 @@ class Search:
         self._kept: list[Item] = []
         self._reserve: list[Item] = []  # they passed every check, but fall short of their aim or echo another
         self._rejected = list(plan.refused)
-        self._wordings: set[tuple[str, ...]] = set()
-        self._claims: list[Claim] = []
-        self._quoted: set[tuple[int, int]] = set()  # sentences that are stems, and so would give a key away
-        self._answers: Counter[str | None] = Counter()
+        self._ledger = ledger
+        self._ideas = [idea for idea in ideas if idea.name]
+        self._rounds = 0
 
     @property
     def returned(self) -> int:
@@ -46,8 +44,9 @@ class Search:
             Outcome(task, own.missing, (*task.tried, *(draft.text for draft in own.drafts)), own.deferred)
             for task, own in self._round.items()
         ]
-        if len(self._reserve) >= _CHOICE * self.requested:
+        if self._rounds >= _CHOOSY_ROUNDS and self.returned + len(self._reserve) >= self.requested:
             self._draw_on_reserve()
+        self._rounds += 1
         self._round = {task: _Progress(task.count) for task in self._plan.next_tasks(last, self._kept)}
         if not self._round:
             self._draw_on_reserve()
@@ -56,11 +55,8 @@ class Search:
     def wants(self, task: Task) -> bool:
         return self._round[task].missing > 0 and not self._round[task].is_dismissed
 
-    def repeats(self, item: Item) -> bool:
-        """Whether the document already has this question."""
-        # The user who supplies three answers from one sentence wants three questions on one fact.
-        same_fact = any(map(_claim(item).repeats, self._claims)) or self._quoted & set(item.evidence)
-        return bool(same_fact and not item.task.is_supplied) or wording(item.text) in self._wordings
+    def conflict(self, item: Item) -> Rejection | None:
+        return self._ledger.conflict(item)
 
     def may_defer(self, item: Item) -> bool:
         return self._patience > 0 and item.score < item.task.bar
@@ -79,42 +75,44 @@ class Search:
             self._rejected.append(rejection)
 
     def keep(self, item: Item) -> None:
-        if item.task.aim and (item.score < item.task.aim or self._echoes(item)):
+        if item.task.aim and (item.score < item.task.aim or self._ledger.echoes(item)):
             self._reserve.append(item)
         elif self._add(item):
             self._round[item.task].missing -= 1
 
-    def _echoes(self, item: Item) -> bool:
-        return any(map(_claim(item).echoes, self._claims))
-
     def _draw_on_reserve(self) -> None:
-        """The best items, of the kind that the document has least."""
         while self._reserve and self.returned < self.requested:
-            kinds = Counter(item.task.kind for item in self._kept)
-            best = min(
-                self._reserve, key=lambda item: (kinds[item.task.kind], self._echoes(item), -item.score)
-            )
+            best = max(self._reserve, key=self._worth)
             self._reserve.remove(best)
             self._add(best)
 
+    def _worth(self, item: Item) -> tuple[bool, bool, bool, float]:
+        """What the user or the document asks for goes first, and then a kind that the quiz still lacks."""
+        idea, kind = item.task.idea, item.task.kind
+        is_wanted = idea and idea.is_required and not any(map(idea.covers, self._kept))
+        is_new_kind = all(each.task.kind != kind for each in self._kept)
+        return bool(is_wanted), not self._ledger.echoes(item), is_new_kind, item.score
+
     def _add(self, item: Item) -> bool:
         """Unless another item has taken its place since it was checked."""
-        item = min(item.variants, key=lambda variant: self._answers[variant.answer], default=item)
-        if self.repeats(item):
-            self._rejected.append(Rejection(item.text, "duplicate"))
+        item = self._ledger.rarest_form(item)
+        if rejection := self._ledger.conflict(item):
+            self._rejected.append(rejection)
             return False
         self._kept.append(item)
-        self._wordings.add(wording(item.text))
-        self._claims.append(_claim(item))
-        self._quoted.update(item.evidence if item.task.kind.is_quoted else ())
-        self._answers[item.answer] += 1
+        self._ledger.add(item)
         return True
 
     def result(self) -> tuple[list[Question], Report]:
         """The questions, in the order of the supplied answers or else of the text, and the report."""
         reason = self._reason() if self.returned < self.requested else None
-        report = Report(self.requested, self.returned, reason, tuple(self._rejected))
-        return [_question(item) for item in sorted(self._kept, key=_place)], report
+        pairs = [(item, question_of(item)) for item in sorted(self._kept, key=_place)]
+        coverage = tuple(
+            Coverage(idea.name, idea.source, tuple(str(own.id) for item, own in pairs if idea.covers(item)))
+            for idea in self._ideas
+        )
+        report = Report(self.requested, self.returned, reason, tuple(self._rejected), coverage)
+        return [question for _, question in pairs], report
 
     def _reason(self) -> str:
         if not self._source.outline.sentences:
@@ -138,18 +136,14 @@ def defer_weak(searches: Searches, items: Sequence[Item]) -> Iterator[Verdict]:
 def check_repeats(searches: Searches, items: Sequence[Item]) -> Iterator[Verdict]:
     """A step that spares the dear ones a question which `keep` would refuse."""
     for item in items:
-        yield Rejection(item.text, "duplicate") if searches[item.task.source].repeats(item) else item
-
-
-def _claim(item: Item) -> Claim:
-    return Claim.of(item.text, item.task.answer or item.answer)
+        yield searches[item.task.source].conflict(item) or item
 
 
 def _place(item: Item) -> tuple[int, int, tuple[tuple[int, int], ...]]:
     return item.task.answer_index or 0, item.task.target.start, () if item.task.is_supplied else item.evidence
 
 
-def _question(item: Item) -> Question:
+def question_of(item: Item) -> Question:
     task = item.task
     start, end = item.answer_span or (None, None)
     return Question(

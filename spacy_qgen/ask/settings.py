@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from ..protocols import Generator, Reader, Strategy, TargetRanker, is_deep
-from .records import Check, Kind, Writer
+from .records import Check, Guesser, Kind, Verifier, Writer
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,9 @@ class Settings:
     min_score: float = 0.0
     keep_unfaithful: bool = False
     strategy: Strategy | None = None  # of `qgen` itself, which goes before that of `qgen_delex`
-    critic: Check | None = None  # what verifies in place of the reader
+    verifier: Verifier | None = None  # in place of the reader
+    critic: Check | None = None
+    guesser: Guesser | None = None
     checks: tuple[Check, ...] = ()  # the user's own
     topics: tuple[str, ...] = ()
     level: str | None = None  # the pupils', in the user's words

@@ -1,51 +1,21 @@
-"""The step in which the chat model holds each question and key against its evidence."""
+"""The step in which the chat model says whether a question is clear, and worth asking."""
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from ..ask.records import Item, Verdict
-from ..lang.en.questions import yes_or_no
-from ..models.chat import Prompt, Reply
-from ..models.conversation import Conversation
-from ..models.script import Script
-from ..question import Rejection
-
-FIELDS = ("evidence", "question", "answer", "notes")
-_CODES = "Codes such as {} stand for names that pupils will see, and make nothing unclear."
-_TOKENS = 3  # room for markup around the word
-_UNSCORED = 0.95  # how sure a "Yes" usually is
+from ..ask.records import Case, Item, Verdict, Verifier
+from .support import key_of
 
 
-@dataclass(frozen=True)
-class Critic:
-    """It sees the evidence alone, which is cheap and shows that the evidence suffices."""
-
-    conversation: Conversation
-    script: Script
-
-    def __call__(self, items: Sequence[Item]) -> Iterator[Verdict]:
-        asked = [item for item in items if not item.task.kind.is_quoted]
-        replies = iter(self.conversation.reply(list(map(self._prompt, asked))))
-        for item in items:
-            yield item if item.task.kind.is_quoted else _judged(item, next(replies))
-
-    def _prompt(self, item: Item) -> Prompt:
-        text, mask = item.task.source.outline.text, item.task.mask()
-        evidence = " ".join(mask.hide(text[slice(*span)]) for span in item.evidence)
-        question, answer = mask.hide(item.text), mask.hide(item.task.whole_answer or item.answer or "")
-        notes = _CODES.format(mask.placeholders[0]) if mask.placeholders else ""
-        return self.script.prompt(_TOKENS, evidence=evidence, question=question, answer=answer, notes=notes)
+def criticize(critic: Verifier, items: Sequence[Item]) -> Iterator[Verdict]:
+    """It sees the evidence alone, which is cheap. Its doubt lowers the score."""
+    asked = [item for item in items if not item.task.kind.is_quoted]
+    chances = iter(critic([Case(item.task, item.text, key_of(item), _evidence(item)) for item in asked]))
+    for item in items:
+        chance = math.nan if item.task.kind.is_quoted else next(chances)
+        yield item if math.isnan(chance) else replace(item, signals={**item.signals, "critic": chance})
 
 
-def _judged(item: Item, reply: Reply) -> Verdict:
-    if (is_right := yes_or_no(reply.text)) is None:
-        return Rejection(
-            item.text, "unverified", f"the model's check said neither yes nor no: {reply.text!r:.60}"
-        )
-    if not is_right:
-        return Rejection(
-            item.text, "unsupported", f"the model's check refused it, with the answer {item.answer!r}"
-        )
-    chance = next((math.exp(value) for token, value in reply.tokens if yes_or_no(token)), _UNSCORED)
-    return replace(item, score=item.score * chance)
+def _evidence(item: Item) -> str:
+    return " ".join(item.task.source.outline.line(*span) for span in item.evidence)

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from ..ask.records import Dismissal, Item, Source, Verdict
 from ..ask.settings import Settings
+from ..checks.options import flaw_of_options
 from ..lang.en.questions import HAS_MANY_ANSWERS
 from ..protocols import Target
 from ..question import Rejection
+from . import guessed
 from .distractors import find_distractors, may_have_distractors
 
 _DISTRACTORS = 3
@@ -18,12 +20,19 @@ def suits(source: Source, target: Target) -> bool:
 
 
 def complete(items: Sequence[Item], settings: Settings) -> Iterator[Verdict]:
-    for item, choices in zip(items, find_distractors(items, settings, _DISTRACTORS), strict=True):
+    for item, wrong in zip(items, _distractors(items, settings), strict=True):
         if cue := HAS_MANY_ANSWERS.search(item.text):
             yield Rejection(item.text, "ambiguous", cue[0])
-        elif len(choices) < _DISTRACTORS or item.answer is None:
-            yield Dismissal(item.text, "no_distractors")
+        elif len(wrong) < _DISTRACTORS or item.answer is None:
+            yield (Rejection if settings.guesser else Dismissal)(item.text, "no_distractors")
         else:
-            choices.append(item.answer)
+            choices = [*wrong[:_DISTRACTORS], item.answer]
             item.rng(settings.seed, "order").shuffle(choices)
-            yield replace(item, choices=tuple(choices))
+            yield flaw_of_options(item.text, item.answer, choices) or replace(item, choices=tuple(choices))
+
+
+def _distractors(items: Sequence[Item], settings: Settings) -> list[list[str]]:
+    if settings.guesser is None:
+        return find_distractors(items, settings, _DISTRACTORS)
+    found = [own * (len(own) >= _DISTRACTORS) for own in guessed.candidates(items, settings.guesser, settings.seed)]
+    return guessed.surely_wrong(items, found, settings.verifier) if settings.verifier else found

@@ -9,6 +9,9 @@ from ..lang.en.words import FUNCTION_WORDS, is_english, is_proper, stem
 from ..plan.targets.ranker import shipped
 from ..text.compare import content_words, holds, words
 
+_ARTICLE = regex.compile(r"(?i)^(?:the|an?) ")
+_TERM_WORDS = 4
+
 
 def tidied(guess: str, is_name: bool) -> str:
     """Empty if it is of no use. The generator writes names in lower case, and makes some words up."""
@@ -28,7 +31,9 @@ def written_like(text: str, key: str) -> str:
         and is_english(first.lower())
     ):
         text = text.lower()
-    if article := regex.match(r"(?i)(?:the|an?) ", key):
+    if _ARTICLE.match(text) and not _ARTICLE.match(key) and len(key.split()) <= _TERM_WORDS:
+        text = _ARTICLE.sub("", text)
+    elif (article := _ARTICLE.match(key)) and not _ARTICLE.match(text) and len(key.split()) <= _TERM_WORDS + 1:
         text = ("the " if article[0].lower() == "the " else f"{indefinite_article(text)} ") + text
     return capitalized(text) if key[0].isupper() else text
 

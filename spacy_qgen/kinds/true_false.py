@@ -1,15 +1,29 @@
-"""A sentence as it stands, or with its target swapped for a distractor."""
+"""A sentence as it stands, or changed so that the text contradicts it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from ..ask.records import Dismissal, Item, Source, Verdict
+from ..ask.records import Case, Dismissal, Item, Source, Verdict
 from ..ask.settings import Settings
 from ..checks.faithful import guard
+from ..checks.support import premise_for
+from ..lang.en.numbers import is_amount
+from ..lang.en.reasons import is_past
+from ..lang.en.statements import DENIABLE
 from ..protocols import Target
 from ..question import Rejection
-from . import cloze
+from . import cloze, guessed
 from .distractors import find_distractors, may_have_distractors
+
+_CONTRADICTED = 0.9
+_TRIED = 3  # changes, for each sentence
+
+
+class _Change(NamedTuple):
+    statement: str
+    original: str
+    replacement: str
 
 
 def suits(source: Source, target: Target) -> bool:
@@ -18,16 +32,60 @@ def suits(source: Source, target: Target) -> bool:
 
 def complete(items: Sequence[Item], settings: Settings) -> Iterator[Verdict]:
     """Only sentences that could be false are used, so no failure upsets the balance, and no style tells."""
-    for item, swaps in zip(items, find_distractors(items, settings, 1), strict=True):
-        outline = item.task.source.outline
-        gap = cloze.gap_of(outline, item.task.target)
-        if not swaps or gap.filled(swaps[0]) in outline.text:
+    for item, changes in zip(items, _changes(items, settings), strict=True):
+        gap = _gap(item)
+        if not changes or changes[0].statement in item.task.source.outline.text:
             yield Dismissal(item.text, "no_distractors")
         elif isinstance(found := guard(item.task, gap.filled(gap.answer), settings), Rejection):
             yield found
         else:
-            meta = {**item.meta, "swapped": {"original": gap.answer, "replacement": swaps[0]}}
+            statement, original, replacement = changes[0]
+            meta = {**item.meta, "swapped": {"original": original, "replacement": replacement}}
             true = replace(item, text=gap.filled(gap.answer), answer="true", answer_span=None, entities=found)
-            false = replace(item, text=gap.filled(swaps[0]), answer="false", answer_span=None, meta=meta)
+            false = replace(item, text=statement, answer="false", answer_span=None, meta=meta)
             is_true_first = item.rng(settings.seed, "truth").random() < 0.5
             yield replace(item, variants=(true, false) if is_true_first else (false, true))
+
+
+def _changes(items: Sequence[Item], settings: Settings) -> list[list[_Change]]:
+    if settings.guesser is None:
+        return list(map(_swaps, items, find_distractors(items, settings, 1)))
+    guesses = iter(guessed.candidates(list(filter(_has_one_filler, items)), settings.guesser, settings.seed))
+    changes = [_known_swaps(item, next(guesses)) if _has_one_filler(item) else _denials(item) for item in items]
+    if settings.verifier is None:
+        return changes
+    pairs = zip(items, changes, strict=True)
+    cases = [Case(item.task, each.statement, "false", premise_for(item)) for item, own in pairs for each in own]
+    chances = iter(settings.verifier(cases))
+    return [[each for each in own if next(chances) >= _CONTRADICTED] for own in changes]
+
+
+def _has_one_filler(item: Item) -> bool:
+    """A definition has one term, and an event one date and one actor. But goats and cows both give milk."""
+    gap, target = _gap(item), item.task.target
+    is_event = gap.answer[0].isupper() and is_past(gap.filled(gap.answer))
+    return is_event or is_amount(gap.answer) or item.task.source.terms.definedness(target.start, target.end) > 0
+
+
+def _known_swaps(item: Item, guesses: Sequence[str]) -> list[_Change]:
+    """Of a word that the document never uses, it says nothing."""
+    text = item.task.source.outline.text
+    known = [each for each in guesses if is_amount(each) or each.lower() in text.lower()]
+    return _swaps(item, known[:_TRIED])
+
+
+def _swaps(item: Item, replacements: Sequence[str]) -> list[_Change]:
+    gap = _gap(item)
+    return [_Change(gap.filled(each), gap.answer, each) for each in replacements]
+
+
+def _denials(item: Item) -> list[_Change]:
+    true = _gap(item).filled(_gap(item).answer)
+    if not (verb := DENIABLE.match(true)):
+        return []
+    denied = "cannot" if verb[1] == "can" else f"{verb[1]} not"
+    return [_Change(true[: verb.start(1)] + denied + true[verb.end() :], verb[1], denied)]
+
+
+def _gap(item: Item) -> cloze.Gap:
+    return cloze.gap_of(item.task.source.outline, item.task.target)

@@ -1,13 +1,13 @@
 """Which plan, writer and checks the loop gets for the user's settings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
-from itertools import cycle, islice
 
 from spacy.tokens import Doc
 
+from ..ask.ledger import Ledger
 from ..ask.loop import ask
-from ..ask.records import Check, Plan, Source, Steps
+from ..ask.records import Check, Source, Steps
 from ..ask.search import Search, Searches, check_repeats, defer_weak
 from ..ask.settings import Settings
 from ..checks.evidence import add_evidence
@@ -19,10 +19,14 @@ from ..checks.reading import check_reading
 from ..checks.score import check_score
 from ..checks.wording import check_wording, mark_down_loose
 from ..delex.placeholders import Mention
+from ..extensions import stored
 from ..kinds.catalog import complete_kinds
 from ..plan.chosen import ChosenTargets, ranked_spans
-from ..plan.stretches import ChosenPassages
+from ..plan.ideas import ideas_of
+from ..plan.main_ideas import MainIdeas
+from ..plan.shares import shares_of
 from ..plan.supplied import SuppliedAnswers
+from ..protocols import TargetRanker
 from ..text.locate import Answer
 from ..text.passages import Outline
 from ..writers.mixed import MixedWriter
@@ -30,22 +34,30 @@ from ..writers.mixed import MixedWriter
 _BATCH = 96  # tasks that are written at a time, unless the writer has a `batch_size`
 
 
-def source_of(doc: Doc, masked: Sequence[Mention], settings: Settings) -> Source:
+def source_of(doc: Doc, masked: Sequence[Mention], ranker: TargetRanker) -> Source:
     outline = Outline(doc)
-    return Source(outline, masked, cache(partial(ranked_spans, doc, outline, settings.target_ranker)))
+    bold = [(start, end) for start, end in stored(doc, "bold", ())]
+    return Source(outline, masked, cache(partial(ranked_spans, doc, outline, ranker)), bold)
 
 
-def plan_for(source: Source, answers: Sequence[Answer], settings: Settings) -> Plan:
+def searches_for(answers: Mapping[Source, Sequence[Answer]], settings: Settings) -> Searches:
+    """For each document, with the answers that were supplied for it."""
+    own = dict.fromkeys(answers, settings)
+    if settings.total and (unsupplied := [source for source in answers if not answers[source]]):
+        own.update(zip(unsupplied, shares_of(unsupplied, settings, settings.total), strict=True))
+    is_strict = settings.generator is None
+    shared = Ledger(is_strict) if settings.total else None
+    return {
+        source: _search(source, answers[source], own[source], shared or Ledger(is_strict)) for source in answers
+    }
+
+
+def _search(source: Source, answers: Sequence[Answer], settings: Settings, ledger: Ledger) -> Search:
     if answers:
-        return SuppliedAnswers(source, answers, settings)
-    if settings.generator:
-        return ChosenTargets(source, settings.kinds, settings.n, settings)
-    # Any other writer picks its own answers, but for the kinds that need a suitable span.
-    spanned = [kind for kind in settings.kinds if kind.suits]
-    share = sum(bool(kind.suits) for kind in islice(cycle(settings.kinds), settings.n))
-    first = ChosenTargets(source, spanned, share, settings)
-    others = [kind for kind in settings.kinds if not kind.suits]
-    return ChosenPassages(source, others, settings, first) if others else first
+        return Search(source, SuppliedAnswers(source, answers, settings), ledger)
+    ideas = ideas_of(source, settings.topics) if settings.topics or not settings.generator else []
+    plan = (ChosenTargets if settings.generator else MainIdeas)(source, ideas, settings)
+    return Search(source, plan, ledger, ideas)
 
 
 def steps_for(searches: Searches, settings: Settings) -> Steps:

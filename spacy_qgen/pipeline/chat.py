@@ -17,12 +17,12 @@ _FIELDS = {"short": chat.FIELDS, "deep": chat.FIELDS, "answer": chat.FIELDS, "ch
 
 
 def make_chat(
-    model: Any, endpoint: str | None, device: str, prompts: str | None, transcript: str | None
+    model: Any, endpoint: str | None, device: str, prompts: str | None, transcript: str | None, level: str | None
 ) -> tuple[chat.ChatWriter, critic.Critic]:
     scripts = _scripts(None if prompts is None else Path(prompts).expanduser())
     saved = None if transcript is None else Path(transcript).expanduser()
     conversation = Conversation(_model(model, endpoint, device), saved)
-    return chat.ChatWriter(conversation, scripts), critic.Critic(conversation, scripts["check"])
+    return chat.ChatWriter(conversation, scripts, level), critic.Critic(conversation, scripts["check"])
 
 
 def _model(model: Any, endpoint: str | None, device: str) -> ChatModel:

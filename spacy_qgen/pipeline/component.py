@@ -12,7 +12,6 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 
-from ..ask.search import Search
 from ..ask.settings import Settings
 from ..delex.placeholders import Mention
 from ..delex.strategies import get_strategy, is_masking, mentions_of
@@ -27,7 +26,7 @@ from ..protocols import Scorer
 from ..question import Question
 from ..reading.document import page_at
 from ..text.passages import entities_of
-from .assembly import plan_for, run, source_of
+from .assembly import run, searches_for, source_of
 from .positions import check_order
 from .saving import is_named_by_caller, load_parts, save_parts
 
@@ -114,12 +113,9 @@ class QuestionGenerator(Pipe):
         check_order(self._nlp)
         for doc in docs:
             check_length(doc[:].end_char)
-        searches = {}
-        for place, doc in enumerate(docs):
-            source, settings = source_of(doc, self.mentions(doc), self.settings), self.settings
-            if total := settings.total:
-                settings = replace(settings, n=total // len(docs) + (place < total % len(docs)))
-            searches[source] = Search(source, plan_for(source, get_answers(doc), settings))
+        ranker = self.settings.target_ranker
+        answers = {source_of(doc, self.mentions(doc), ranker): get_answers(doc) for doc in docs}
+        searches = searches_for(answers, self.settings)
         run(searches, self.settings, on_questions)
         for doc, search in zip(docs, searches.values(), strict=True):
             questions, report = search.result()

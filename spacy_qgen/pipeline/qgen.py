@@ -99,7 +99,7 @@ def make_qgen(
     elif writer == "chat":
         from .chat import make_chat
 
-        writer, critic = make_chat(model, endpoint, device, prompts, transcript)
+        writer, critic = make_chat(model, endpoint, device, prompts, transcript, level)
     elif not isinstance(writer := _part("writer", writer, "seq2seq, chat or "), Writer):
         raise QGenError(f"A writer needs a method write(tasks), and {writer!r:.60} has none.")
     settings = Settings(

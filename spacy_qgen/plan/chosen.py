@@ -1,14 +1,14 @@
 """The plan that chooses each answer, or the sentence to ask about, before a question is written."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 from spacy.tokens import Doc
 
-from ..ask.records import Item, Kind, Outcome, Source, Task
+from ..ask.records import Idea, Item, Kind, Outcome, Source, Task
 from ..ask.settings import Settings
+from ..ask.turns import turns
 from ..lang.en.reasons import cue_of
 from ..protocols import Target, TargetRanker
 from ..question import Rejection
@@ -28,30 +28,30 @@ class ChosenTargets:
 
     refused: Sequence[Rejection] = ()
 
-    def __init__(self, source: Source, kinds: Sequence[Kind], n: int, settings: Settings) -> None:
-        self.requested = n
-        self.notes: dict[str, None] = {}
+    def __init__(self, source: Source, topics: Sequence[Idea], settings: Settings) -> None:
+        self.requested = n = settings.n
+        self.notes = missing_topics(topics)
         self._source = source
-        self._kinds = kinds
+        self._kinds = settings.kinds
         self._settings = settings
         self._budget = 4 * n + 8  # targets, so that cost follows n and not the document's length
         self._deferred: dict[Target, Task] = {}
-        targets = {kind.name: self._targets(kind) for kind in kinds}
+        targets = {kind.name: _on(topics, self._targets(kind), source.outline) for kind in self._kinds}
         self._queue = TargetQueue(targets, source.outline, n, settings.seed)
 
     def next_tasks(self, last: Sequence[Outcome], kept: Sequence[Item]) -> list[Task]:
         self._queue.failed([each.task.target for each in last if each.missing])
         for outcome in (each for each in last if each.deferred):
             self._defer(outcome.task, outcome.deferred)
-        counts, kinds = Counter(item.task.kind for item in kept), list(self._kinds)
+        taken, kinds = [item.task.kind for item in kept], list(self._kinds)
         tasks: list[Task] = []
-        while (self._budget or self._deferred) and kinds and len(kept) + len(tasks) < self.requested:
-            kind = min(kinds, key=counts.__getitem__)
+        while (self._budget or self._deferred) and kinds and len(taken) < self.requested:
+            kind = next(turns(kinds, taken))
             if (target := self._queue.take(kind.name, partial(self._suits, kind), kind.is_quoted)) is None:
-                kinds.remove(kind)
+                kinds = [each for each in kinds if each != kind]
             elif task := self._deferred.pop(target, None) or self._new_task(kind, target):
                 tasks.append(task)
-                counts[task.kind] += 1
+                taken.append(task.kind)
         return tasks
 
     def explain(self, has_kept: bool, has_rejected: bool) -> list[str]:
@@ -91,6 +91,23 @@ class ChosenTargets:
             task = first_try(self._source, kind, target, settings, answer or None)
             return replace(task, bar=_GOOD_PROMISE) if settings.reads(kind) else task
         return None
+
+
+def _on(topics: Sequence[Idea], targets: Sequence[Target], outline: Outline) -> Sequence[Target]:
+    """With topics, those in the sentences that name one, and where none does, in its passages."""
+    if not topics:
+        return targets
+    wanted = bytearray(len(outline.text))
+    for topic in topics:
+        named = [span for mention in topic.mentions for span in outline.spans(*mention)]
+        for start, end in named or [(each.start, each.end) for each in topic.places]:
+            wanted[start:end] = b"\1" * (end - start)
+    return [target for target in targets if 1 in wanted[target.start : target.end]]
+
+
+def missing_topics(ideas: Sequence[Idea]) -> dict[str, None]:
+    missing = (idea.name for idea in ideas if idea.source == "topic" and not idea.places)
+    return dict.fromkeys(f"The text does not speak of {name!r}." for name in missing)
 
 
 def nothing_left(has_kept: bool, has_notes: bool) -> list[str]:

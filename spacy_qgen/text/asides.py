@@ -26,6 +26,7 @@ from ..lang.en.asides import (
     run_in_heading,
 )
 from ..lang.en.words import AUXILIARIES
+from .aids import objectives
 from .blocks import Block, after_marker, find_blocks
 from .marks import FORMULA, LATEX
 from .sentences import Sentence
@@ -64,6 +65,7 @@ def find_asides(text: str, sentences: Sequence[Sentence]) -> Iterator[Aside]:
                 yield Aside(left, right, name)
             elif heading := run_in_heading(text[left:right]):
                 yield Aside(left, left + len(heading))
+    yield from (Aside(*span) for span in objectives(text, blocks))
     yield from (Aside(*pointer.span()) for pointer in POINTER.finditer(text))
 
 

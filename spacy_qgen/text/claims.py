@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from .compare import content_words, overlap
+from .compare import content_words, has_forms, overlap
 
 _SAME_FACT = 0.75
+_GIVEN = 0.5
 
 
 class Claim(NamedTuple):
@@ -31,6 +32,11 @@ class Claim(NamedTuple):
         """Whether the two have one answer, or nearly one question. A quiz is better with only one of them."""
         is_same_answer = bool(self.answer) and self.answer == other.answer
         return is_same_answer or overlap(self.question, other.question) >= _SAME_FACT
+
+    def gives_away(self, other: "Claim") -> bool:
+        """Whether this question has the other's answer, beside most of what the other asks."""
+        shared = sum(has_forms(self.question, [word]) for word in other.question)
+        return bool(other.answer) and has_forms(self.question, other.answer) and shared >= _GIVEN * len(other.question)
 
     def _states(self, other: "Claim") -> bool:
         return bool(other.answer) and other.question | other.answer <= self.question

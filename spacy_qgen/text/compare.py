@@ -1,7 +1,9 @@
 """Comparing questions, answers and passages by their words."""
 
 from collections import Counter
+from collections.abc import Collection, Iterable
 from functools import lru_cache
+from os.path import commonprefix
 
 from ..lang.en.words import FUNCTION_WORDS, root, singular
 from .tokens import tokenize
@@ -27,6 +29,20 @@ def content_words(text: str) -> frozenset[str]:
 def roots(text: str) -> frozenset[str]:
     """Content words, cut so that "diffuses" and "diffusion" are one."""
     return frozenset(map(root, content_words(text)))
+
+
+def root_counts(text: str) -> Counter[str]:
+    return Counter(root(singular(word)) for word in words(text) if word not in FUNCTION_WORDS)
+
+
+def has_forms(own: Collection[str], wanted: Iterable[str]) -> bool:
+    """Whether each wanted word is there in some form: "volcanic" for "volcano", not "photon" for "photosystem"."""
+    return all(any(_is_form(word, other) for other in own) for word in wanted)
+
+
+def _is_form(first: str, second: str) -> bool:
+    shared, (short, long) = len(commonprefix([first, second])), sorted(map(len, (first, second)))
+    return first == second or (first.isalpha() and shared >= max(4, short - 2, long - 4))
 
 
 def holds(text: str, answer: str) -> bool:

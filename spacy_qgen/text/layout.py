@@ -31,6 +31,9 @@ class Layout:
         self._text = text
         self._blocks = [self._unmarked(block) for block in find_blocks(text) if block.kind != "code"]
         self._headings = [block for block in self._blocks if block.kind == "heading"]
+        # Where headings are marked, a line that only looks like one is the label of a box.
+        if len(marked := [block for block in self._headings if block.depth]) > 2:
+            self._headings = marked
         self._above = list(self._parents())
         self._below: dict[int | None, list[int]] = {}
         for place, (block, above) in enumerate(zip(self._blocks, self._above, strict=True)):

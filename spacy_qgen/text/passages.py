@@ -11,12 +11,15 @@ from spacy.tokens import Doc
 
 from ..lang.en.words import stem, uncapitalized
 from ..question import Entity
+from .aids import Aids, find_aids
 from .asides import find_asides
+from .blocks import find_blocks
 from .cleaning import tidy
 from .compare import content_words
 from .edits import Edit, Edited
 from .layout import Layout
 from .layout import Span as Span
+from .lookup import Lookup
 from .sentences import Sentence, sentences_of
 
 PASSAGE_CHARS = 1000
@@ -80,6 +83,16 @@ class Outline:
     @cached_property
     def layout(self) -> Layout:
         return Layout(self.text)
+
+    @cached_property
+    def aids(self) -> Aids:
+        return find_aids(self.text, list(find_blocks(self.text)))
+
+    @cached_property
+    def lookup(self) -> Lookup:
+        """Of the sentences. One that states nothing has no words there."""
+        spans = (slice(each.start, each.end) for each in self.sentences)
+        return Lookup(self.text[span] if 0 in self.asides[span] else "" for span in spans)
 
     @cached_property
     def asides(self) -> bytearray:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ..protocols import Target
 from ..question import Entity
-from .passages import Outline
+from .passages import Outline, Span
 
 _NEAREST = 12
 
@@ -23,6 +23,13 @@ class Peers:
         place = bisect_left(group, (target.start, ""))
         around = group[max(place - _NEAREST, 0) : place + _NEAREST]
         return [text for _, text in sorted(around, key=lambda peer: abs(peer[0] - target.start))[:_NEAREST]]
+
+    def named_like(self, span: Span) -> list[str]:
+        """The other names with the label of the one at a span, if it is one."""
+        names = (each for each in self.outline.entities if each.start < span[1] and span[0] < each.end)
+        label = next((each.label for each in names if 2 * len(each.text) > span[1] - span[0]), None)
+        near = sorted(self._names.values(), key=lambda each: abs(each.start - span[0]))
+        return list(dict.fromkeys(each.text for each in near if each.label == label))
 
     def label(self, target: Target) -> str:
         """That of the name which the target is, give or take an article or a possessive."""

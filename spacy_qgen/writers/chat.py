@@ -1,6 +1,7 @@
 """The writer that has a chat model pick what to ask, and write question, answer and evidence."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import regex
 
@@ -17,19 +18,25 @@ from ..text.passages import Span
 from ..text.tokens import without_stop
 from .replies import Written, items_in, likelihood
 
-FIELDS = ("passage", "headings", "count", "notes", "answer")
-_LEAST = 2  # reading a passage costs more than a spare question on it
+FIELDS = ("passage", "headings", "count", "notes", "answer", "focus", "style", "level")
+_SPARE = 1  # reading a passage costs more than a spare question on it
 _ITEM_TOKENS = 90
 _UNSCORED = 0.85  # high enough that a model without log-probabilities is not asked for spare questions
+_STYLES = {
+    "why": "that ask why or how",
+    "compare": "that ask how two things differ",
+    "apply": "that apply the passage to a new case",
+}
 _NUMBERS = regex.compile(r"(?i)(?:[\d\W]|sentences?|and)+")
 
 
 class ChatWriter:
-    batch_size = 8
+    batch_size = 12
 
-    def __init__(self, conversation: Conversation, scripts: Mapping[str, Script]) -> None:
+    def __init__(self, conversation: Conversation, scripts: Mapping[str, Script], level: str | None) -> None:
         self.conversation = conversation
         self._scripts = scripts
+        self._level = f"Write for pupils at this level: {level}." if level else ""
 
     def write(self, tasks: Sequence[Task]) -> list[Sequence[Verdict]]:
         masks = [task.mask() for task in tasks]
@@ -42,15 +49,18 @@ class ChatWriter:
         lines = [mask.hide(_line(task, span)) for span in _sentences(task)]
         answer = mask.hide(task.whole_answer or "")
         notes = list(_notes(task, mask))
-        count = task.count if task.answer else max(task.count, _LEAST)
-        name = "answer" if task.answer else task.kind.name
+        count = task.count + _SPARE * (not task.answer)
+        name = "answer" if task.answer else "deep" if task.kind.is_inferred else "short"
         return self._scripts[name].prompt(
-            count * _ITEM_TOKENS,
+            count * _ITEM_TOKENS * (1 + task.kind.is_inferred),
             passage="\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1)),
             headings=headings or "none",
             count=f"{count} question{'s' * (count > 1)}",
             notes="\n".join(notes),
             answer=answer,
+            focus=_focus(task, mask),
+            style=_STYLES[task.style or "why"],
+            level=self._level,
         )
 
 
@@ -67,11 +77,21 @@ def _line(task: Task, span: Span) -> str:
     return SEE_EXHIBIT.sub("", ": ".join([*(each.rstrip(":.") for each in parts[:-1]), parts[-1]]))
 
 
+def _focus(task: Task, mask: Mask) -> str:
+    if not (task.idea and (name := mask.hide(task.focus).rstrip("."))):
+        return ""
+    if task.idea.source == "objective":
+        return f"Test this objective: {name}."
+    return f'Ask about "{name}".'
+
+
 def _notes(task: Task, mask: Mask) -> Iterator[str]:
     if task.answer_span and (own := task.source.outline.spans(*task.answer_span)[0]) in _sentences(task):
         yield f"The answer is in sentence {_sentences(task).index(own) + 1}."
     if task.answer and task.kind.is_inferred:
         yield "Ask why or how, where the answer allows it."
+    if task.secrets:
+        yield f"Do not mention: {'; '.join(map(mask.hide, task.secrets))}."
     if task.tried:
         yield f"Ask none of these again: {' '.join(map(mask.hide, dict.fromkeys(task.tried)))}"
     if mask.placeholders:
@@ -79,21 +99,24 @@ def _notes(task: Task, mask: Mask) -> Iterator[str]:
 
 
 def _items(task: Task, mask: Mask, reply: Reply) -> Sequence[Verdict]:
-    items = [
-        _item(task, Written(*map(mask.restore, written)), likelihood(reply, written.question) or _UNSCORED)
-        for written in items_in(reply)
-    ]
-    items.sort(key=lambda item: -item.score)
+    items = []
+    for written in items_in(reply):
+        item = _item(task, Written(*map(mask.restore, written)))
+        asked = max(reply.text.find(written.question), 0) + len(written.question)
+        signals = {"question": likelihood(reply, written.question), "answer": likelihood(reply, written.answer, asked)}
+        known = {f"{name}_likelihood": value for name, value in signals.items() if value}
+        items.append(replace(item, score=signals["question"] or _UNSCORED, signals=known))
+    items.sort(key=lambda item: (bool(task.idea and not task.idea.covers(item)), -item.score))
     cause = "was cut off" if reply.is_cut else "holds no question" if reply.text else "is empty"
     return items or [Rejection(mask.restore(reply.text)[:200], "no_draft", f"the model's reply {cause}")]
 
 
-def _item(task: Task, written: Written, score: float) -> Item:
+def _item(task: Task, written: Written) -> Item:
     question = finish(written.question)
     if task.answer:
-        return Item(task, question, task.answer, task.answer_span, score=score)
-    answer = without_stop(written.answer) or None
-    return Item(task, question, answer, evidence=tuple(_cited(task, written.evidence)), score=score)
+        return Item(task, question, task.answer, task.answer_span)
+    answer, evidence = without_stop(written.answer) or None, tuple(_cited(task, written.evidence))
+    return Item(task, question, answer, evidence=evidence, explanation=written.explanation or None)
 
 
 def _cited(task: Task, evidence: str) -> list[Span]:

@@ -32,6 +32,11 @@ ABOUT_THE_TEXT = regex.compile(
 HAS_MANY_ANSWERS = regex.compile(
     r"(?i)\b(?:an example|one (?:of|\w+ of)|another|an? (?:type|kind|form) of)\b"
 )
+OF_THE_ABOVE = regex.compile(r"(?i)(?:all|none|both|neither) of (?:the (?:above|options|answers)|these)\b")
+# It asks which option does not hold.
+NEGATIVE_STEM = regex.compile(
+    r"(?i)(?<=\bwhich (?:one )?of\b.*\b(?:is|are|was|were|do|does|did|can|would)) not\b|(?-i: NOT)\b|,? except\b(?=\W*$)"
+)
 # It asks for any one of many things, or for two things at once.
 IS_LOOSE = regex.compile(
     r"""(?ix) ^wh\w+\s(?:is|are|was|were)\s(?:some|an?\s(?:\w+\s){1,2}(?:of|between))\b

@@ -14,11 +14,14 @@ SHALLOW = regex.compile(r"How (?:many|much|long|old|far|often|big|large|tall)\b"
 
 def openings_for(sentence: str) -> list[str]:
     """The forced starts of the drafts, the most promising first."""
-    is_past = _PAST.search(sentence)
     openings = dict.fromkeys([cue_of(sentence) or "Why", *_CUES])
-    next_step = "What happened after" if is_past else "What happens when"
+    next_step = "What happened after" if is_past(sentence) else "What happens when"
     return [next_step if opening == "What happens" else opening for opening in openings]
 
 
 def cue_of(sentence: str) -> str:
     return next((name for name, cue in _CUES.items() if regex.search(rf"(?i)\b(?:{cue})\b", sentence)), "")
+
+
+def is_past(text: str) -> bool:
+    return bool(_PAST.search(text))

@@ -1,0 +1,46 @@
+"""Checks on the options of a multiple-choice item: plain rules, and answering it with the key hidden."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import fmean
+
+from ..ask.records import Case, Item
+from ..lang.en.questions import OF_THE_ABOVE
+from ..question import Rejection
+from ..text.compare import content_words
+from ..text.grounds import grounds_of
+from ..text.passages import Span
+from .support import premise_of
+
+_LONGER = 2.0  # than the other options on average, by which a key stands out
+_SLACK = 15  # characters that no pupil would notice
+
+
+def flaw_of_options(question: str, key: str, choices: Sequence[str]) -> Rejection | None:
+    """What lets a pupil find the key without knowing it, or keeps the item from being marked."""
+    if key not in choices:
+        return Rejection(question, "key_not_an_option", f"the answer {key!r} is none of the options")
+    detail = next(_flaws(question, key, choices), None)
+    return None if detail is None else Rejection(question, "flawed_options", detail)
+
+
+def _flaws(question: str, key: str, choices: Sequence[str]) -> Iterator[str]:
+    others = [each for each in choices if each != key]
+    if not others:
+        yield "there is only one option"
+    if len({" ".join(each.casefold().split()).rstrip(".") for each in choices}) < len(choices):
+        yield "two options are the same"
+    yield from (f"{each!r} can be judged by two of the others" for each in choices if OF_THE_ABOVE.match(each))
+    if len(key) > max(map(len, others)) + _SLACK and len(key) > _LONGER * fmean(map(len, others)):
+        yield "the right option is much longer than the others"
+
+
+def echoes_the_stem(question: str, key: str, others: Sequence[str]) -> bool:
+    """Whether the key alone repeats words of the question."""
+    asked = content_words(question)
+    return bool(asked & content_words(key)) and not any(asked & content_words(each) for each in others)
+
+
+def case_for(item: Item, question: str, option: str, spans: Iterable[Span] = ()) -> Case:
+    """An option is held against whatever the document says of it, and the verifier is not told the key."""
+    grounds = grounds_of(item.task.source.outline, question, option)
+    return Case(item.task, question, option, premise_of(item.task, [*spans, *grounds]))

@@ -1,0 +1,47 @@
+"""The step that holds each question and its key against the text: roles, negation, "nearly" and units."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from ..ask.records import Case, Item, Task, Verdict, Verifier
+from ..lang.en.asides import SEE_EXHIBIT
+from ..question import Rejection
+from ..text.passages import Span
+
+HOLDS = 0.5
+
+
+def check_support(verifier: Verifier, items: Sequence[Item]) -> Iterator[Verdict]:
+    """The whole passage is read, since a later sentence may take back what the evidence says."""
+    cases = [Case(item.task, item.text, key_of(item), premise_of(item.task, _around(item))) for item in items]
+    for item, chance in zip(items, verifier(cases), strict=True):
+        yield supported(item, chance)
+
+
+def supported(item: Item, chance: float) -> Verdict:
+    if math.isnan(chance):
+        return Rejection(item.text, "unverified", "the model's check said neither yes nor no")
+    if chance < HOLDS:
+        said = " … ".join(item.task.source.outline.line(*span) for span in item.evidence[:3])
+        detail = f"the text does not bear out the question with the answer {item.answer!r}. It says: {said}"
+        return Rejection(item.text, "unsupported", detail)
+    return replace(item, signals={**item.signals, "support": chance})
+
+
+def key_of(item: Item) -> str:
+    return item.answer or "" if item.task.kind.is_quoted else item.task.whole_answer or item.answer or ""
+
+
+def premise_of(task: Task, spans: Iterable[Span]) -> str:
+    """The sentences on one line, after the headings that say what they are about."""
+    outline = task.source.outline
+    lines = (SEE_EXHIBIT.sub("", outline.line(*span)) for span in sorted({*task.headings, *spans}))
+    return " ".join(line if line[-1:] in '.?!:”"' else f"{line}." for line in lines)
+
+
+def _around(item: Item) -> list[Span]:
+    task = item.task
+    if task.kind.is_quoted:
+        task = replace(task, passage=task.source.outline.around(task.target.start, task.target.end))
+    return [*task.sentences, *item.evidence]

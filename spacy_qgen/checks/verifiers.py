@@ -1,0 +1,67 @@
+"""The two ways to tell whether a text bears an answer out: an entailment model, and a chat model."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import regex
+
+from ..ask.records import Case
+from ..lang.en.questions import yes_or_no
+from ..models.chat import Prompt, Reply
+from ..models.conversation import Conversation
+from ..models.entailment import Entailment
+from ..models.script import Script
+
+FIELDS = ("evidence", "question", "answer", "notes")
+_CODES = "Codes such as {} stand for names that pupils will see, and make nothing unclear."
+_TOKENS = 3  # room for markup around the word
+_UNSCORED = 0.95  # how sure a reply usually is
+_BLANK = regex.compile(r"_{3,}")
+
+
+@dataclass(frozen=True)
+class ByEntailment:
+    model: Entailment
+
+    def __call__(self, cases: Sequence[Case]) -> list[float]:
+        stances = self.model.judge([(case.premise, _hypothesis(case)) for case in cases])
+        return [
+            stance.contradicts if case.is_statement and case.answer == "false" else stance.entails
+            for case, stance in zip(cases, stances, strict=True)
+        ]
+
+
+def _hypothesis(case: Case) -> str:
+    """The model reads a question and its answer as well as it would a statement made of them."""
+    if case.is_statement:
+        return case.question
+    if _BLANK.search(case.question):
+        return _BLANK.sub(lambda _: case.answer, case.question.replace("a/an _", "a _"), count=1)
+    return f"{case.question} {case.answer.rstrip('.')}."
+
+
+@dataclass(frozen=True)
+class ByChat:
+    """The chance of the model's "Yes" to a prompt."""
+
+    conversation: Conversation
+    script: Script
+
+    def __call__(self, cases: Sequence[Case]) -> list[float]:
+        return list(map(_chance, self.conversation.reply(list(map(self._prompt, cases)))))
+
+    def _prompt(self, case: Case) -> Prompt:
+        mask = case.task.mask()
+        evidence, question, answer = map(mask.hide, (case.premise, case.question, case.answer))
+        question = "True or false? " * case.is_statement + question
+        notes = _CODES.format(mask.placeholders[0]) if mask.placeholders else ""
+        return self.script.prompt(_TOKENS, evidence=evidence, question=question, answer=answer, notes=notes)
+
+
+def _chance(reply: Reply) -> float:
+    """Not a number, if the reply is neither yes nor no."""
+    if (is_yes := yes_or_no(reply.text)) is None:
+        return math.nan
+    sure = next((math.exp(value) for token, value in reply.tokens if yes_or_no(token) is not None), _UNSCORED)
+    return max(sure, 0.5) if is_yes else 1 - max(sure, 0.51)

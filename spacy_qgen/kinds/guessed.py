@@ -1,0 +1,67 @@
+"""Distractors for a writer with a chat model: the model proposes them, and a verifier tries each."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import regex
+
+from ..ask.records import Case, Guesser, Item, Verifier
+from ..checks.options import case_for
+from ..delex.placeholders import PLACEHOLDER
+from ..lang.en.numbers import is_amount, other_amounts
+from ..lang.en.phrases import UNSUITABLE
+from ..lang.en.questions import OF_THE_ABOVE
+from ..text.compare import content_words, has_forms, holds, words
+from .likeness import written_like
+
+_SHORT_WORDS = 4
+_AMOUNTS = 5
+_MOST_LIKELY = 0.15  # that a wrong option is right
+
+
+def candidates(items: Sequence[Item], guesser: Guesser, seed: int) -> list[list[str]]:
+    """Those that have the key's form, and are neither the key again nor each other."""
+    guesses = iter(guesser([item for item in items if not _is_an_amount(item)]))
+    return [
+        list(islice(_amounts(item, seed), _AMOUNTS) if _is_an_amount(item) else _fitting(item, next(guesses)))
+        for item in items
+    ]
+
+
+def surely_wrong(items: Sequence[Item], options: Sequence[Sequence[str]], verifier: Verifier) -> list[list[str]]:
+    cases: list[Case] = [
+        case_for(item, item.text, option, item.evidence) for item, own in zip(items, options, strict=True) for option in own
+    ]
+    chances = iter(verifier(cases))
+    return [[option for option in own if next(chances) < _MOST_LIKELY] for own in options]
+
+
+def _is_an_amount(item: Item) -> bool:
+    return is_amount(key := item.answer or "") and len(key.split()) <= _SHORT_WORDS and bool(regex.search(r"\d", key))
+
+
+def _amounts(item: Item, seed: int) -> Iterator[str]:
+    amounts = other_amounts(item.answer or "", item.rng(seed, "amounts"))
+    return (each for each in amounts if not holds(item.text, each))
+
+
+def _fitting(item: Item, guesses: Sequence[str]) -> Iterator[str]:
+    key, text = item.answer or "", item.task.source.outline.text
+    taken = [key]
+    for guess in guesses:
+        is_unfit = OF_THE_ABOVE.match(guess) or PLACEHOLDER.search(guess) or not words(guess)
+        if is_unfit or ((word := UNSUITABLE.search(guess)) and word[0].lower() not in text.lower()):
+            continue
+        guess = written_like(guess, key)
+        is_alike = abs(len(words(guess)) - len(words(key))) <= 2 + len(words(key)) // 2
+        if is_alike and not holds(item.text, guess) and not any(_is_the_same(guess, each) for each in taken):
+            taken.append(guess)
+            yield guess
+
+
+def _is_the_same(first: str, second: str) -> bool:
+    """Of two terms, one may hold the other. Two sentences may differ only in a "not", or in their order."""
+    if max(len(first.split()), len(second.split())) > _SHORT_WORDS:
+        return words(first) == words(second)
+    a, b = content_words(first), content_words(second)
+    return has_forms(a, b) or has_forms(b, a)

@@ -1,0 +1,99 @@
+"""A document's main ideas, each with the passages that explain it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ..ask.records import Idea, Source
+from ..lang.en.aids import TASK_WORDS
+from ..protocols import Target
+from ..text.compare import root_counts, roots
+from ..text.lookup import Lookup
+from ..text.passages import Span
+from .stretches import stretches_of
+
+# An idea's turn comes by its weight, divided by one more than the questions that it has.
+_OBJECTIVE, _HEADING, _TERM = 4.0, 2.0, 1.2
+_TERM_CHARS = 600  # around a definition
+_PLACES = 4  # for an objective or a topic
+_NEARLY_BEST = 0.6
+_TASK_ROOTS = roots(" ".join(TASK_WORDS))
+
+
+def ideas_of(source: Source, topics: Sequence[str] = ()) -> list[Idea]:
+    """The user's topics, or else the document's objectives, terms, headings and passages."""
+    finder = _Finder(source)
+    return list(map(finder.topic, topics)) if topics else list(finder.own_ideas())
+
+
+class _Finder:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._outline = outline = source.outline
+        self._stretches = stretches_of(outline)
+        self._lookup = Lookup(outline.text[each.start : each.end] for each in self._stretches)
+        self._title = roots(" ".join(map(self._words, outline.layout.headings(len("# ")))))
+
+    def own_ideas(self) -> Iterator[Idea]:
+        aids = self._outline.aids
+        for span in aids.objectives:
+            yield self._phrase(self._words(span), "objective", _OBJECTIVE)
+        stressed = [roots(" ".join(map(self._words, spans))) for spans in (aids.objectives, aids.summaries)]
+        for term in self._source.terms.all:
+            words = roots(term.name)
+            spread = min(len(self._lookup.holding(words)), 4) / 4
+            weight = _TERM + 0.3 * (spread + sum(words <= each for each in stressed))
+            yield self._term(term.name, "term", weight, self._source.terms.mentions(term.name) or [term.mention])
+        sections: defaultdict[Span, list[Target]] = defaultdict(list)
+        for stretch in self._stretches:
+            for heading in self._outline.layout.headings(stretch.start)[-1:]:
+                sections[heading].append(stretch)
+        for heading, own in sections.items():
+            own.sort(key=lambda stretch: -stretch.score)
+            if heading[0] > self._outline.sentences[0].start:  # the title names the whole
+                yield Idea(self._words(heading), "heading", _HEADING * min(1.5 * own[0].score, 1), own)
+        yield from (Idea("", "passage", each.score, [each]) for each in self._stretches)
+
+    def topic(self, name: str) -> Idea:
+        """Its weight says how well the document explains it."""
+        if not (mentions := self._source.terms.mentions(name)):
+            idea = self._phrase(name, "topic", 1.0)
+            known = [word for word in idea.words if self._lookup.count(word)]
+            is_there = 2 * len(known) > len(idea.words) or len(known) > 1
+            return replace(idea, weight=len(known) / len(idea.words)) if is_there else replace(idea, weight=0, places=())
+        depth = self._source.terms.definedness(*mentions[0]) + min(len(mentions), 10) / 10
+        return self._term(name, "topic", 1 + depth, mentions)
+
+    def _term(self, name: str, source: str, weight: float, mentions: Sequence[Span]) -> Idea:
+        places: list[Target] = []
+        for start, end in mentions:
+            if len(places) < _PLACES and not any(each.start <= start < each.end for each in places):
+                is_entry = self._outline.aids.repeats(start)
+                passage = self._outline.around(start, end, 0 if is_entry else _TERM_CHARS)
+                places.append(Target(passage.start, passage.end, 1.0))
+        return Idea(name, source, weight, places, mentions=mentions)
+
+    def _phrase(self, name: str, source: str, weight: float) -> Idea:
+        """Explained by the full passages that dwell on its rarer words, or define one of its terms."""
+        words, lookup = roots(name) - _TASK_ROOTS or roots(name), self._lookup
+        defined = [(term.mention[0], own) for term in self._source.terms.all if (own := roots(term.name)) & words]
+        # The words of the title are in all of the document's objectives, and tell none apart.
+        values = {word: lookup.weight([word]) / (1 + (word in self._title)) for word in sorted(words)}
+        fits = {}
+        for place in lookup.matches(words):
+            stretch = self._stretches[place]
+            counts = root_counts(self._outline.text[stretch.start : stretch.end])
+            heading = " ".join(map(self._words, self._outline.layout.headings(stretch.start)[-1:]))
+            terms = (own for at, own in defined if stretch.start <= at < stretch.end and 2 * len(own & words) > len(own))
+            named, is_defined = roots(heading), frozenset().union(*terms).__contains__
+            fit = sum(
+                value * (counts[word] / (counts[word] + 1) + 0.3 * (word in named) + 0.5 * is_defined(word))
+                for word, value in values.items()
+            )
+            fits[stretch] = fit * (0.5 + stretch.score)
+        best = sorted(fits, key=lambda each: -fits[each])[:_PLACES]
+        places = [each for each in best if fits[each] >= _NEARLY_BEST * fits[best[0]]]
+        return Idea(name, source, weight, places, words)
+
+    def _words(self, span: Span) -> str:
+        return " ".join(self._outline.text[slice(*span)].split())

@@ -1,0 +1,98 @@
+"""A document's key terms, and the place where a term is defined."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import regex
+
+from ..lang.en.aids import GLOSSES, IS_DEFINED, IS_GLOSSED, LABEL
+from ..lang.en.phrases import NAMING, OPENING, VAGUE
+from ..lang.en.words import FUNCTION_WORDS, stem
+from ..protocols import Target
+from .compare import roots, words
+from .passages import Outline, Span
+
+_FEW = 3  # marked terms, below which the prose is searched for more
+_MOST_SENTENCES = 200  # that are searched for one term
+
+
+class Term(NamedTuple):
+    name: str
+    mention: Span  # where it is best explained
+
+
+class Terms:
+    def __init__(self, outline: Outline, bold: Sequence[Span], spans: Callable[[], Iterable[Target]]) -> None:
+        self._outline = outline
+        self._bold = sorted(bold)
+        self._spans = spans
+        self._entries = {start for start, _ in outline.aids.entries}
+
+    @cached_property
+    def all(self) -> list[Term]:
+        """Those of the glossary and those in bold, or else those that the prose defines. In order."""
+        outline = self._outline
+        terms = self._distinct([*outline.aids.entries, *self._bold])
+        if len(terms) < _FEW:
+            spans = sorted(self._spans(), key=lambda target: -target.score)
+            defined = (
+                (each.start, each.end)
+                for each in spans
+                if self.cue(each.start, each.end) == 2
+                and not VAGUE.fullmatch(outline.text, each.start, each.end)
+            )
+            terms = self._distinct([*(term.mention for term in terms), *defined])
+        return sorted(terms, key=lambda term: term.mention)
+
+    def mentions(self, term: str) -> list[Span]:
+        """In the singular or the plural, the best explained first."""
+        parts = (rf"{regex.escape(stem(word))}\w{{0,4}}" if len(word) > 3 else regex.escape(word) for word in term.split())
+        text, gap = self._outline.text, r"[\s-]+"
+        pattern = regex.compile(rf"(?i)(?<![\w-]){gap.join(parts)}(?![\w-]| (?-i:[IV]+)\b)")
+        found = [
+            match.span()
+            for place in self._outline.lookup.holding(roots(term))[:_MOST_SENTENCES]
+            for match in pattern.finditer(text, *self._outline.sentences[place][:2])
+            if _key(match[0]) == _key(term) and not self._outline.asides[match.start()]
+        ]
+        return sorted(found, key=lambda span: -self.definedness(*span))
+
+    def definedness(self, start: int, end: int) -> float:
+        """0 for a passing mention."""
+        if start in self._entries:
+            return 1.5  # the text's own explanation has more around it
+        near = self._bold[bisect_left(self._bold, (start, 0)) :][:1]
+        is_bold = any(a == start and abs(b - end) < 2 for a, b in near)
+        return 2 * is_bold + self.cue(start, end)
+
+    def cue(self, start: int, end: int) -> int:
+        """2 where its sentence defines a mention, 1 where it glosses it in passing, and else 0."""
+        text = self._outline.text
+        before = text[max(start - 30, 0) : start]
+        if NAMING.search(before) or (OPENING.search(before) and IS_DEFINED.match(text, end)):
+            return 2
+        return int(bool(GLOSSES.search(before) or IS_GLOSSED.match(text, end)))
+
+    def _distinct(self, spans: Iterable[Span]) -> list[Term]:
+        terms: dict[tuple[str, ...], Term] = {}
+        for name, span in self._named(spans):
+            if _key(name) not in terms:
+                terms[_key(name)] = Term(name, next(iter(self.mentions(name)), span))
+        return list({term.mention[1]: term for term in reversed(terms.values())}.values())
+
+    def _named(self, spans: Iterable[Span]) -> Iterator[tuple[str, Span]]:
+        """Less a bold "not" or "Note:", and an abbreviation in brackets."""
+        text = self._outline.text
+        for start, end in spans:
+            name = regex.sub(r"\s?\(.*|[.,;]$", "", " ".join(text[start:end].split()))
+            is_label = LABEL.fullmatch(name)
+            is_word = any(word.isalpha() and word not in FUNCTION_WORDS for word in words(name))
+            if is_word and not is_label and not self._outline.asides[start]:
+                yield name, (start, min(end, start + len(name)))
+
+
+def _key(term: str) -> tuple[str, ...]:
+    """What a term's singular and plural share. "Chlorophyll a" keeps its letter."""
+    return tuple(map(stem, regex.findall(r"\w+", regex.sub(r"(?i)^(?:the|an?) ", "", term.lower()))))
