@@ -1,6 +1,5 @@
 """A chat model on the CPU, in integers, through ONNX Runtime."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 from scipy.special import log_softmax
 
 from . import onnx_graph
 from .chat import Prompt, Reply
 from .chat_tokens import ChatTokens
 from .int8 import conversion_folder, convert_once
+from .onnx_int8 import open_session
 
 # These bound the memory beside the weights. SmolLM3-3B's keys and values take 74 kB for each token.
 _PREFIX_TOKENS = 3072  # in all cached prefixes
@@ -47,7 +46,7 @@ class OnnxChat:
         self._tokens = ChatTokens(source)
         folder = conversion_folder(source, onnx_graph.LAYOUT, "onnx")
         convert_once(name, folder, lambda partial: onnx_graph.convert(source, config, partial))
-        self._session = _open(folder / onnx_graph.GRAPH)
+        self._session = open_session(folder)
         shape = (2 * config.num_hidden_layers, config.num_key_value_heads, 0, onnx_graph.head_size(config))
         self._nothing = np.zeros(shape, np.float16)
         self._prefixes: dict[tuple[int, ...], np.ndarray] = {}
@@ -123,21 +122,6 @@ class OnnxChat:
             **{f"own.{n}": part for n, part in enumerate(own)},
         }
         return self._session.run(["logits", "new"], inputs)
-
-
-def _open(graph: Path) -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, when the library starts
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()  # in case another package has started it
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = torch.get_num_threads()
-    options.enable_mem_pattern = False  # it would keep a plan for every shape of input
-    # Threads that wait asleep and take work in small shares lose little when another program needs a core.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.add_session_config_entry("session.dynamic_block_base", "4")
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
 def _batches(rows: list[_Row]) -> Iterator[list[_Row]]:

@@ -6,27 +6,21 @@ all rows share, `shared.N` [heads, length, size], and to each row's own, `own.N`
 after each row's last token, and the `new` keys and values, [N, heads, rows, tokens, size].
 """
 
-import math
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 import onnx
 import torch
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
 from safetensors import safe_open
-from scipy.linalg import hadamard
 from transformers.modeling_rope_utils import ROPE_INIT_FUNCTIONS
 
-GRAPH = "model.onnx"
+from .onnx_int8 import Graph, write_graph
+
 LAYOUT = 1  # raise it when the graph changes
 
 _ARCHITECTURES = ("granite", "llama", "qwen2", "qwen3", "smollm3")
-_WEIGHTS = "weights.bin"
-_MIXED = 64  # channels that are rotated together
-_LARGEST_WEIGHT = 63  # AVX2 adds pairs of products in 16 bits, which larger weights would overflow
-_ALIGNMENT = 65536  # at which every system can map a file into memory
-_ROWS_AT_ONCE = 1024
 
 
 def can_convert(config: Any) -> bool:
@@ -44,66 +38,10 @@ def head_size(config: Any) -> int:
 
 
 def convert(source: Path, config: Any, folder: Path) -> None:
-    with (folder / _WEIGHTS).open("wb") as weights:
-        model = _Decoder(source, config, weights).build()
-    onnx.save(model, folder / GRAPH)
+    write_graph(folder, lambda weights: _Decoder(source, config, weights).build())
 
 
-class _Graph:
-    """Nodes in the making, with integer matrix products."""
-
-    def __init__(self, weights: BinaryIO) -> None:
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[TensorProto] = []
-        self._weights = weights
-
-    def op(self, kind: str, *inputs: Any, name: str = "", **attributes: Any) -> str:
-        """Add a node. An input is another node's name, or a constant."""
-        name = name or f"{kind}.{len(self.nodes)}"
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        self.nodes.append(helper.make_node(kind, names, [name], **attributes))
-        return name
-
-    def quantize(self, x: str, width: int) -> tuple[str, str]:
-        """Each token as bytes, and its scale.
-
-        A few channels are far larger than the rest, which would round to nothing. A Hadamard rotation spreads
-        them out, and `product` rotates the weights to match.
-        """
-        rotation = _rotation(width).numpy()
-        x = self.op("MatMul", self.op("Reshape", x, [-1, len(rotation)]), rotation)
-        x = self.op("Reshape", x, [-1, width])
-        scale = self.op("Add", self.op("ReduceMax", self.op("Abs", x), [1]), 1e-12)
-        return self.op("QuantizeLinear", self.op("Div", x, scale), 1 / 127, np.uint8(128)), scale
-
-    def product(self, x: tuple[str, str], weight: torch.Tensor) -> str:
-        rotation = _rotation(weight.shape[1])
-        rounded, scales = torch.empty(weight.shape[::-1], dtype=torch.int8), torch.empty(len(weight))
-        for start in range(0, len(weight), _ROWS_AT_ONCE):
-            part = slice(start, start + _ROWS_AT_ONCE)
-            rows = (weight[part].float().unflatten(1, (-1, len(rotation))) @ rotation).flatten(1)
-            scales[part] = rows.abs().amax(1).clamp(min=1e-12) / _LARGEST_WEIGHT
-            rounded[:, part] = rows.div_(scales[part, None]).round_().to(torch.int8).T
-        inputs = (x[0], rounded.numpy(), 1 / 127, scales.numpy(), np.uint8(128))
-        return self.op("Mul", self.op("MatMulIntegerToFloat", *inputs, domain="com.microsoft"), x[1])
-
-    def _constant(self, value: Any) -> str:
-        name = f"constant.{len(self.constants)}"
-        array = np.asarray(value, {float: np.float32, int: np.int64, list: np.int64}.get(type(value)))
-        if array.nbytes < _ALIGNMENT:
-            tensor = numpy_helper.from_array(array, name)
-        else:
-            offset = self._weights.seek(-self._weights.tell() % _ALIGNMENT, 1)
-            self._weights.write(array.data)
-            kind = helper.np_dtype_to_tensor_dtype(array.dtype)
-            tensor = TensorProto(name=name, data_type=kind, dims=array.shape, data_location="EXTERNAL")
-            for key, place in {"location": _WEIGHTS, "offset": offset, "length": array.nbytes}.items():
-                tensor.external_data.add(key=key, value=str(place))
-        self.constants.append(tensor)
-        return name
-
-
-class _Decoder(_Graph):
+class _Decoder(Graph):
     def __init__(self, source: Path, config: Any, weights: BinaryIO) -> None:
         super().__init__(weights)
         self._config = config
@@ -141,9 +79,7 @@ class _Decoder(_Graph):
             *(value(f"own.{n}", half, [None] * 4) for n in range(len(self._new))),
         ]
         outputs = [value("logits", TensorProto.FLOAT, None), value("new", half, None)]
-        graph = helper.make_graph(self.nodes, "decoder", inputs, outputs, self.constants)
-        opsets = [helper.make_opsetid("", 23), helper.make_opsetid("com.microsoft", 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=11)
+        return self.model("decoder", inputs, outputs)
 
     def _attention(self, x: str, layer: int) -> str:
         config, op, name = self._config, self.op, f"model.layers.{layer}.self_attn"
@@ -212,11 +148,6 @@ class _Decoder(_Graph):
             raise ValueError(f"its safetensors files lack {name}.")
         with safe_open(self._files[name], "pt") as tensors:  # an open file would keep all it read in memory
             return tensors.get_tensor(name)
-
-
-def _rotation(width: int) -> torch.Tensor:
-    size = math.gcd(width, _MIXED)
-    return torch.from_numpy(hadamard(size) / math.sqrt(size)).float()
 
 
 def _frequencies(config: Any) -> np.ndarray:
