@@ -13,6 +13,7 @@ from .snapshots import has_tokenizer, is_whole
 
 GENERATOR = "google/flan-t5-base"
 READER = "deepset/tinyroberta-squad2"
+ENTAILMENT = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 NER = "dslim/distilbert-NER"
 SECOND_NER = "dslim/bert-base-NER"
 LANGUAGE_MODEL = "openai-community/gpt2"
@@ -27,6 +28,7 @@ logger = logging.getLogger("spacy_qgen")
 _PINS = {
     GENERATOR: ("7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", "990 MB"),
     READER: ("12b287c9df677e28b07f0a023850dba68c997dbf", "330 MB"),
+    ENTAILMENT: ("b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7", "880 MB"),
     NER: ("dfa2838a127384aabb82ed7719e16dab84c42a2a", "260 MB"),
     SECOND_NER: ("d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc", "430 MB"),
     LANGUAGE_MODEL: ("607a30d783dfa663caf39e06633721c8d4cfcd7e", "550 MB"),
