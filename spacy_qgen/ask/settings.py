@@ -24,7 +24,7 @@ class Settings:
     keep_unfaithful: bool = False
     strategy: Strategy | None = None  # of `qgen` itself, which goes before that of `qgen_delex`
     verifier: Verifier | None = None  # in place of the reader
-    critic: Check | None = None
+    critic: Verifier | None = None  # of a question's wording
     guesser: Guesser | None = None
     checks: tuple[Check, ...] = ()  # the user's own
     topics: tuple[str, ...] = ()

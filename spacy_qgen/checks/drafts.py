@@ -23,6 +23,17 @@ def check_drafts(
     return list(_Checker(doc, witness).check(drafts, existing)) if drafts else []
 
 
+def unnumbered(draft: str) -> str:
+    return _LIST_PREFIX.sub("", draft)
+
+
+def guard_of(outline: Outline, start: int, end: int, witness: Witness) -> Guard:
+    text = outline.text[start:end]
+    return Guard(
+        text, start, outline.entities, witness=witness, language=language_of(text[:PASSAGE_CHARS], None)
+    )
+
+
 class _Checker:
     """Such a generator saw the whole text, so a draft may draw on several paragraphs."""
 
@@ -35,7 +46,7 @@ class _Checker:
 
     def check(self, drafts: Iterable[str], existing: Iterable[Question]) -> Iterator[Question | Rejection]:
         seen = {wording(question.text) for question in existing}
-        for draft in (_LIST_PREFIX.sub("", draft) for draft in drafts):
+        for draft in map(unnumbered, drafts):
             key = wording(draft)
             if not key or key in seen:
                 yield Rejection(draft, "duplicate" if key else "not_a_question")
@@ -50,7 +61,7 @@ class _Checker:
         outline, wanted = self._outline, content_words(draft)
         start, end = max(self._passages, key=lambda span: len(wanted & self._passages[span]), default=(0, 0))
         share = len(wanted & self._passages.get((start, end), frozenset())) / len(wanted)
-        verdict = self._guard_of(start, end).check(draft, start)
+        verdict = guard_of(outline, start, end, self._witness).check(draft, start)
         if isinstance(verdict, Rejection):
             verdict = self._whole_text.check(draft, start)
         if isinstance(verdict, Rejection):
@@ -69,10 +80,4 @@ class _Checker:
 
     @cached_property
     def _whole_text(self) -> Guard:
-        return self._guard_of(0, len(self._outline.text))
-
-    def _guard_of(self, start: int, end: int) -> Guard:
-        text, entities = self._outline.text[start:end], self._outline.entities
-        return Guard(
-            text, start, entities, witness=self._witness, language=language_of(text[:PASSAGE_CHARS], None)
-        )
+        return guard_of(self._outline, 0, len(self._outline.text), self._witness)

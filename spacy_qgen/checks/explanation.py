@@ -18,7 +18,9 @@ def check_explanations(settings: Settings, items: Sequence[Item]) -> Iterator[Ve
     sound = [item for item in items if _is_sound(item, settings)]
     if settings.verifier:
         cases = [Case(item.task, item.explanation or "", "true", premise_for(item)) for item in sound]
-        sound = [item for item, chance in zip(sound, settings.verifier(cases), strict=True) if chance >= HOLDS]
+        sound = [
+            item for item, chance in zip(sound, settings.verifier(cases), strict=True) if chance >= HOLDS
+        ]
     for item in items:
         if any(item is each for each in sound):
             yield item

@@ -29,7 +29,9 @@ def _flaws(question: str, key: str, choices: Sequence[str]) -> Iterator[str]:
         yield "there is only one option"
     if len({" ".join(each.casefold().split()).rstrip(".") for each in choices}) < len(choices):
         yield "two options are the same"
-    yield from (f"{each!r} can be judged by two of the others" for each in choices if OF_THE_ABOVE.match(each))
+    yield from (
+        f"{each!r} can be judged by two of the others" for each in choices if OF_THE_ABOVE.match(each)
+    )
     if len(key) > max(map(len, others)) + _SLACK and len(key) > _LONGER * fmean(map(len, others)):
         yield "the right option is much longer than the others"
 

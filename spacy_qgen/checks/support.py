@@ -13,8 +13,7 @@ HOLDS = 0.5
 
 
 def check_support(verifier: Verifier, items: Sequence[Item]) -> Iterator[Verdict]:
-    """The whole passage is read, since a later sentence may take back what the evidence says."""
-    cases = [Case(item.task, item.text, key_of(item), premise_of(item.task, _around(item))) for item in items]
+    cases = [Case(item.task, item.text, key_of(item), premise_for(item)) for item in items]
     for item, chance in zip(items, verifier(cases), strict=True):
         yield supported(item, chance)
 
@@ -40,8 +39,9 @@ def premise_of(task: Task, spans: Iterable[Span]) -> str:
     return " ".join(line if line[-1:] in '.?!:”"' else f"{line}." for line in lines)
 
 
-def _around(item: Item) -> list[Span]:
+def premise_for(item: Item) -> str:
+    """The whole passage, since a later sentence may take back what the evidence says."""
     task = item.task
     if task.kind.is_quoted:
         task = replace(task, passage=task.source.outline.around(task.target.start, task.target.end))
-    return [*task.sentences, *item.evidence]
+    return premise_of(task, [*task.sentences, *item.evidence])

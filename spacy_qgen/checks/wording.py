@@ -53,6 +53,10 @@ def flaw_of(question: str, answer: str | None, passage: str, is_deep: bool = Fal
     asks = INSTRUCTS.match(question) or (is_open and _ends_in_a_question_mark(question))
     if not asks or len(question.split()) < 3:
         return Rejection(question, "not_a_question")
+    return about_the_text(question, passage, is_deep) or _gives_away(question, answer)
+
+
+def about_the_text(question: str, passage: str, is_deep: bool) -> Rejection | None:
     if generic := ALWAYS_GENERIC.search(question):
         return Rejection(question, "generic", generic[0])
     # Who says "I" in a story has no other name than "the narrator".
@@ -60,7 +64,7 @@ def flaw_of(question: str, answer: str | None, passage: str, is_deep: bool = Fal
     for about in ABOUT_THE_TEXT.finditer(question):
         if about[1].lower() not in (*words(passage), *speakers):
             return Rejection(question, "generic", about[0])
-    return _gives_away(question, answer)
+    return None
 
 
 def _flaw_in_any_language(question: str, answer: str | None) -> Rejection | None:

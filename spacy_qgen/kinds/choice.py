@@ -34,5 +34,7 @@ def complete(items: Sequence[Item], settings: Settings) -> Iterator[Verdict]:
 def _distractors(items: Sequence[Item], settings: Settings) -> list[list[str]]:
     if settings.guesser is None:
         return find_distractors(items, settings, _DISTRACTORS)
-    found = [own * (len(own) >= _DISTRACTORS) for own in guessed.candidates(items, settings.guesser, settings.seed)]
+    found = [
+        own * (len(own) >= _DISTRACTORS) for own in guessed.candidates(items, settings.guesser, settings.seed)
+    ]
     return guessed.surely_wrong(items, found, settings.verifier) if settings.verifier else found

@@ -28,16 +28,24 @@ def candidates(items: Sequence[Item], guesser: Guesser, seed: int) -> list[list[
     ]
 
 
-def surely_wrong(items: Sequence[Item], options: Sequence[Sequence[str]], verifier: Verifier) -> list[list[str]]:
+def surely_wrong(
+    items: Sequence[Item], options: Sequence[Sequence[str]], verifier: Verifier
+) -> list[list[str]]:
     cases: list[Case] = [
-        case_for(item, item.text, option, item.evidence) for item, own in zip(items, options, strict=True) for option in own
+        case_for(item, item.text, option, item.evidence)
+        for item, own in zip(items, options, strict=True)
+        for option in own
     ]
     chances = iter(verifier(cases))
     return [[option for option in own if next(chances) < _MOST_LIKELY] for own in options]
 
 
 def _is_an_amount(item: Item) -> bool:
-    return is_amount(key := item.answer or "") and len(key.split()) <= _SHORT_WORDS and bool(regex.search(r"\d", key))
+    return (
+        is_amount(key := item.answer or "")
+        and len(key.split()) <= _SHORT_WORDS
+        and bool(regex.search(r"\d", key))
+    )
 
 
 def _amounts(item: Item, seed: int) -> Iterator[str]:

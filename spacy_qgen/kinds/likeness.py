@@ -33,7 +33,9 @@ def written_like(text: str, key: str) -> str:
         text = text.lower()
     if _ARTICLE.match(text) and not _ARTICLE.match(key) and len(key.split()) <= _TERM_WORDS:
         text = _ARTICLE.sub("", text)
-    elif (article := _ARTICLE.match(key)) and not _ARTICLE.match(text) and len(key.split()) <= _TERM_WORDS + 1:
+    elif (
+        (article := _ARTICLE.match(key)) and not _ARTICLE.match(text) and len(key.split()) <= _TERM_WORDS + 1
+    ):
         text = ("the " if article[0].lower() == "the " else f"{indefinite_article(text)} ") + text
     return capitalized(text) if key[0].isupper() else text
 

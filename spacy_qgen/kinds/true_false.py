@@ -51,11 +51,15 @@ def _changes(items: Sequence[Item], settings: Settings) -> list[list[_Change]]:
     if settings.guesser is None:
         return list(map(_swaps, items, find_distractors(items, settings, 1)))
     guesses = iter(guessed.candidates(list(filter(_has_one_filler, items)), settings.guesser, settings.seed))
-    changes = [_known_swaps(item, next(guesses)) if _has_one_filler(item) else _denials(item) for item in items]
+    changes = [
+        _known_swaps(item, next(guesses)) if _has_one_filler(item) else _denials(item) for item in items
+    ]
     if settings.verifier is None:
         return changes
     pairs = zip(items, changes, strict=True)
-    cases = [Case(item.task, each.statement, "false", premise_for(item)) for item, own in pairs for each in own]
+    cases = [
+        Case(item.task, each.statement, "false", premise_for(item)) for item, own in pairs for each in own
+    ]
     chances = iter(settings.verifier(cases))
     return [[each for each in own if next(chances) >= _CONTRADICTED] for own in changes]
 
@@ -64,7 +68,9 @@ def _has_one_filler(item: Item) -> bool:
     """A definition has one term, and an event one date and one actor. But goats and cows both give milk."""
     gap, target = _gap(item), item.task.target
     is_event = gap.answer[0].isupper() and is_past(gap.filled(gap.answer))
-    return is_event or is_amount(gap.answer) or item.task.source.terms.definedness(target.start, target.end) > 0
+    return (
+        is_event or is_amount(gap.answer) or item.task.source.terms.definedness(target.start, target.end) > 0
+    )
 
 
 def _known_swaps(item: Item, guesses: Sequence[str]) -> list[_Change]:

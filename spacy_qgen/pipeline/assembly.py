@@ -10,14 +10,18 @@ from ..ask.loop import ask
 from ..ask.records import Check, Source, Steps
 from ..ask.search import Search, Searches, check_repeats, defer_weak
 from ..ask.settings import Settings
+from ..checks.critic import criticize
 from ..checks.evidence import add_evidence
+from ..checks.explanation import check_explanations
 from ..checks.faithful import KeepUnfaithful, check_faithful
+from ..checks.fitted import add_score
 from ..checks.key import check_key
 from ..checks.lists import check_lists
 from ..checks.own import run_own_check
 from ..checks.reading import check_reading
 from ..checks.score import check_score
-from ..checks.wording import check_wording, mark_down_loose
+from ..checks.support import check_support
+from ..checks.wording import check_wording
 from ..delex.placeholders import Mention
 from ..extensions import stored
 from ..kinds.catalog import complete_kinds
@@ -48,7 +52,8 @@ def searches_for(answers: Mapping[Source, Sequence[Answer]], settings: Settings)
     is_strict = settings.generator is None
     shared = Ledger(is_strict) if settings.total else None
     return {
-        source: _search(source, answers[source], own[source], shared or Ledger(is_strict)) for source in answers
+        source: _search(source, answers[source], own[source], shared or Ledger(is_strict))
+        for source in answers
     }
 
 
@@ -68,12 +73,15 @@ def steps_for(searches: Searches, settings: Settings) -> Steps:
         add_evidence,
         check_lists,
         partial(check_repeats, searches),
-        *([] if settings.generator else [check_key, mark_down_loose]),
+        *([] if settings.generator else [check_key]),
     ]
     dear: list[Check] = [
-        settings.critic or partial(check_reading, settings),
+        partial(check_support, settings.verifier) if settings.verifier else partial(check_reading, settings),
+        *([partial(criticize, settings.critic)] if settings.critic else []),
+        *([] if settings.generator else [add_score]),
         partial(check_score, settings.min_score),
         partial(complete_kinds, settings),
+        *([partial(check_explanations, settings)] if settings.guesser else []),
         *(partial(run_own_check, check, settings) for check in settings.checks),
         partial(check_score, settings.min_score),  # the steps since may have lowered a score
     ]

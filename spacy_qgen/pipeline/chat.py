@@ -2,27 +2,58 @@
 
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..checks import critic
+from ..ask.records import Guesser, Verifier
+from ..checks import verifiers
+from ..checks.verifiers import ByChat, ByEntailment
 from ..errors import QGenError
 from ..models.chat import ChatModel
 from ..models.conversation import Conversation
+from ..models.entailment import Entailment
 from ..models.function import FunctionModel
-from ..models.hub import GENERATOR
+from ..models.hub import ENTAILMENT, GENERATOR
 from ..models.script import Script
-from ..writers import chat
+from ..writers import chat, distractors
 
-_FIELDS = {"short": chat.FIELDS, "deep": chat.FIELDS, "answer": chat.FIELDS, "check": critic.FIELDS}
+_FIELDS = {
+    **dict.fromkeys(("short", "deep", "answer"), chat.FIELDS),
+    "distractors": distractors.FIELDS,
+    **dict.fromkeys(("verify", "check"), verifiers.FIELDS),
+}
+
+
+class Chat(NamedTuple):
+    """What the chat model does."""
+
+    writer: chat.ChatWriter
+    guesser: Guesser
+    verifier: Verifier
+    critic: Verifier
 
 
 def make_chat(
-    model: Any, endpoint: str | None, device: str, prompts: str | None, transcript: str | None, level: str | None
-) -> tuple[chat.ChatWriter, critic.Critic]:
+    model: Any,
+    endpoint: str | None,
+    device: str,
+    prompts: str | None,
+    transcript: str | None,
+    entailment: str | None = "auto",
+    level: str | None = None,
+) -> Chat:
     scripts = _scripts(None if prompts is None else Path(prompts).expanduser())
     saved = None if transcript is None else Path(transcript).expanduser()
     conversation = Conversation(_model(model, endpoint, device), saved)
-    return chat.ChatWriter(conversation, scripts, level), critic.Critic(conversation, scripts["check"])
+    if entailment == "auto":  # who brings an endpoint or a function expects no download
+        entailment = ENTAILMENT if endpoint is None and isinstance(model, str) else None
+    return Chat(
+        chat.ChatWriter(conversation, scripts, level),
+        distractors.ChatGuesser(conversation, scripts["distractors"]),
+        ByEntailment(Entailment(entailment, device))
+        if entailment
+        else ByChat(conversation, scripts["verify"]),
+        ByChat(conversation, scripts["check"]),
+    )
 
 
 def _model(model: Any, endpoint: str | None, device: str) -> ChatModel:

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,21 +13,17 @@ from spacy.util import minibatch
 
 from ..ask.settings import Settings
 from ..delex.placeholders import Mention
-from ..delex.strategies import get_strategy, is_masking, mentions_of
 from ..errors import QGenError
-from ..extensions import get_answers, set_questions, set_report, store, stored
+from ..extensions import answers_to_ask, set_questions, set_report, store
 from ..limits import check_length
 from ..models.conversation import Conversation, Usage
 from ..models.endpoint import Endpoint
-from ..models.function import UNNAMED
-from ..models.hub import logger
 from ..protocols import Scorer
-from ..question import Question
-from ..reading.document import page_at
-from ..text.passages import entities_of
 from .assembly import run, searches_for, source_of
+from .hiding import hidden_names
 from .positions import check_order
-from .saving import is_named_by_caller, load_parts, save_parts
+from .reading import with_page
+from .saving import announce_saved, check_named, load_parts, save_parts
 
 _MAX_BATCH = 32  # spaCy's own batch sizes would hold back the first result for minutes
 
@@ -83,11 +78,8 @@ class QuestionGenerator(Pipe):
         return self.scorer(examples, nlp=self._nlp, rare_words=self.settings.rare_words, **kwargs)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        if self.conversation and UNNAMED in str(self._config()["model"]):
-            raise QGenError(
-                "A pipeline cannot be saved with a bare function as its model. Register the function under "
-                'a name, and give model={"@misc": name}.'
-            )
+        if self.conversation:
+            check_named(self._nlp, self.name)
         parts = self._parts()
         if not self.settings.uses_reader:
             del parts["reader"]
@@ -95,15 +87,9 @@ class QuestionGenerator(Pipe):
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "QuestionGenerator":
         if self.conversation:
-            own, saved = self._config(), Path(path).parent / "config.cfg"
-            self.trust_endpoint(is_named_by_caller("endpoint", own["endpoint"], saved, self.name))
-            if (file := own["transcript"]) and not is_named_by_caller("transcript", file, saved, self.name):
-                logger.warning(f"This saved pipeline writes your text to {file}")
+            announce_saved(self._nlp, self.name, Path(path), self.conversation)
         load_parts(Path(path), self._parts())
         return self
-
-    def _config(self) -> dict[str, Any]:
-        return self._nlp.config.interpolate()["components"][self.name]
 
     def _parts(self) -> dict[str, object]:
         settings = self.settings
@@ -114,42 +100,24 @@ class QuestionGenerator(Pipe):
         for doc in docs:
             check_length(doc[:].end_char)
         ranker = self.settings.target_ranker
-        answers = {source_of(doc, self.mentions(doc), ranker): get_answers(doc) for doc in docs}
+        answers = {source_of(doc, self.mentions(doc), ranker): answers_to_ask(doc) for doc in docs}
         searches = searches_for(answers, self.settings)
         run(searches, self.settings, on_questions)
         for doc, search in zip(docs, searches.values(), strict=True):
             questions, report = search.result()
-            set_questions(doc, [_with_page(each, stored(doc, "pages")) for each in questions])
+            set_questions(doc, [with_page(each, doc) for each in questions])
             set_report(doc, report)
             store(doc, "relexed", [])  # whatever qgen_relex had added is gone now
 
     def mentions(self, doc: Doc) -> list[Mention]:
-        """What to mask: as `qgen` or `qgen_delex` was told to, or else as the generator was trained."""
-        own, trained, delex = self.settings.strategy, self.settings.trained_strategy, stored(doc, "delex")
-        if own is None and delex and delex["explicit"]:
-            owner, name = "qgen_delex", delex["strategy"]
-            mentions = [Mention(*mention) for mention in delex["mentions"]]
-        else:
-            strategy = own or get_strategy(trained or "none")
-            owner, name, mentions = self.name, strategy.name, mentions_of(entities_of(doc), strategy)
-        if trained not in (None, name):
+        trained = self.settings.trained_strategy
+        hidden = hidden_names(doc, self.settings.strategy, bool(self.conversation), trained)
+        if trained not in (None, hidden.strategy):
             raise QGenError(
-                f"{owner} has the strategy {name!r}, but the generator was trained with "
-                f"{trained!r}. Leave the strategy unset, or make them the same."
+                f"{'qgen_delex' if hidden.is_by_delex else self.name} has the strategy {hidden.strategy!r}, but "
+                f"the generator was trained with {trained!r}. Leave the strategy unset, or make them the same."
             )
-        if self.conversation and is_masking(name) and not doc.has_annotation("ENT_IOB"):
-            raise QGenError(
-                f"The strategy {name!r} hides the names that NER finds: add an NER component first."
-            )
-        return mentions
-
-
-def _with_page(question: Question, pages: Sequence[Sequence[int]] | None) -> Question:
-    """That of its answer, or else of its evidence, where the document has pages."""
-    if not pages:
-        return question
-    start = question.evidence[0].start if question.answer_start is None else question.answer_start
-    return replace(question, meta={**question.meta, "page": page_at(pages, start)})
+        return hidden.mentions
 
 
 def component_of(nlp: Language) -> QuestionGenerator:

@@ -42,6 +42,7 @@ from .witness import names_in
         "topics": [],
         "level": None,
         "total": None,
+        "entailment": "auto",
     },
 )
 def make_qgen(
@@ -70,6 +71,7 @@ def make_qgen(
     topics: list[str] | None = None,
     level: str | None = None,
     total: int | None = None,
+    entailment: str | None = "auto",
 ) -> Pipe:
     from ..ask.records import Writer
     from ..ask.settings import Settings
@@ -85,12 +87,15 @@ def make_qgen(
     if not 0 <= min_score <= 1:
         raise QGenError(f"min_score must be from 0 to 1, not {min_score}.")
     check_device(device)
+    level = " ".join((level or "").split()) or None
     if writer is None:
         is_function = callable(model) and not isinstance(model, Generator)
         writer = "chat" if endpoint is not None or is_function else "seq2seq"
     _check_belong(writer, "chat", endpoint=endpoint, prompts=prompts, transcript=transcript)
+    if writer == "seq2seq" and level:
+        raise QGenError("The seq2seq writer cannot write for a level: use the chat writer.")
     _check_belong(writer, "seq2seq", template=template, keep_unfaithful=keep_unfaithful or None)
-    generator = critic = None
+    generator = chat = None
     if writer == "seq2seq":
         from ..writers.seq2seq import Seq2SeqWriter
 
@@ -99,7 +104,8 @@ def make_qgen(
     elif writer == "chat":
         from .chat import make_chat
 
-        writer, critic = make_chat(model, endpoint, device, prompts, transcript, level)
+        chat = make_chat(model, endpoint, device, prompts, transcript, entailment, level)
+        writer = chat.writer
     elif not isinstance(writer := _part("writer", writer, "seq2seq, chat or "), Writer):
         raise QGenError(f"A writer needs a method write(tasks), and {writer!r:.60} has none.")
     settings = Settings(
@@ -117,12 +123,14 @@ def make_qgen(
         min_score=min_score,
         keep_unfaithful=keep_unfaithful,
         strategy=None if strategy is None else get_strategy(strategy),
-        critic=critic if verify else None,
+        verifier=chat.verifier if chat and verify else None,
+        critic=chat.critic if chat and verify else None,
+        guesser=chat.guesser if chat else None,
         checks=tuple(
             _part("check", each) for each in (checks.values() if isinstance(checks, dict) else checks or ())
         ),
         topics=tuple(dict.fromkeys(filter(None, (" ".join(each.split()) for each in topics or ())))),
-        level=" ".join((level or "").split()) or None,
+        level=level,
         total=total,
     )
     return trainable_component(nlp, name, settings, scorer) or QuestionGenerator(nlp, name, settings, scorer)

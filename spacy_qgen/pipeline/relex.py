@@ -1,29 +1,86 @@
-"""`qgen_relex`: restores and guards the questions of any other generator."""
+"""`qgen_relex`: restores and checks questions that anyone else wrote."""
 
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
 from ..errors import QGenError
-from ..extensions import get_delex, get_questions, get_report, set_questions, set_report, store, stored
+from ..extensions import get_questions, get_report, set_questions, set_report, store, stored
 from .positions import check_order
 from .witness import names_in
 
+if TYPE_CHECKING:
+    from ..models.conversation import Usage
+    from .checking import Checker
 
-@Language.factory("qgen_relex", assigns=["doc._.questions", "doc._.qgen_report"])
-def make_relex(nlp: Language, name: str) -> "Relexicalizer":
-    return Relexicalizer(nlp, name)
+
+@Language.factory(
+    "qgen_relex",
+    assigns=["doc._.questions", "doc._.qgen_report"],
+    default_config={
+        "verify": False,
+        "min_score": 0.0,
+        "model": None,
+        "endpoint": None,
+        "entailment": "auto",
+        "device": "auto",
+        "strategy": None,
+        "prompts": None,
+        "transcript": None,
+    },
+)
+def make_relex(
+    nlp: Language,
+    name: str,
+    verify: bool = False,
+    min_score: float = 0.0,
+    model: Any = None,
+    endpoint: str | None = None,
+    entailment: str | None = "auto",
+    device: str = "auto",
+    strategy: str | None = None,
+    prompts: str | None = None,
+    transcript: str | None = None,
+) -> "Relexicalizer":
+    from ..delex.strategies import get_strategy
+    from ..models.hub import GENERATOR
+    from ..models.process import check_device
+    from .checking import Checker
+
+    if not 0 <= min_score <= 1:
+        raise QGenError(f"min_score must be from 0 to 1, not {min_score}.")
+    chat = None
+    if verify:
+        from .chat import make_chat
+
+        check_device(device)
+        chat = make_chat(model or GENERATOR, endpoint, device, prompts, transcript, entailment)
+    elif model or endpoint or prompts or transcript:
+        raise QGenError("qgen_relex uses a model only with verify set to true.")
+    checker = Checker(partial(names_in, nlp), chat, min_score, get_strategy(strategy) if strategy else None)
+    return Relexicalizer(nlp, name, checker)
 
 
 class Relexicalizer(Pipe):
-    def __init__(self, nlp: Language, name: str) -> None:
+    def __init__(self, nlp: Language, name: str, checker: "Checker | None" = None) -> None:
+        from .checking import Checker
+
         self.name = name
         self._nlp = nlp
+        self._checker = checker or Checker(partial(names_in, nlp))
 
-    def __call__(self, doc: Doc) -> Doc:
-        from ..checks.drafts import check_drafts
+    @property
+    def usage(self) -> "Usage":
+        from ..models.conversation import Usage
+
+        return self._checker.conversation.usage if self._checker.conversation else Usage()
+
+    def __call__(self, doc: Doc, on_questions: Callable[[int], object] | None = None) -> Doc:
         from ..question import Question, Rejection, Report
 
         check_order(self._nlp)
@@ -31,26 +88,58 @@ class Relexicalizer(Pipe):
         before = get_report(doc) if stored(doc, "qgen_report") else Report(0, 0)
         # A rerun takes only the drafts that it has not seen.
         seen = stored(doc, "relexed", ())
-        drafts = [draft for draft in _drafts(doc) if draft not in seen]
-        restored = map(get_delex(doc).restore, drafts) if stored(doc, "delex") else drafts
-        verdicts = check_drafts(
-            doc, [draft.strip() for draft in restored], questions, partial(names_in, self._nlp)
-        )
+        drafts = [draft for draft in _drafts(doc) if _mark(draft) not in seen]
+        verdicts = self._checker(doc, drafts, questions, on_questions or (lambda count: None))
         questions += (verdict for verdict in verdicts if isinstance(verdict, Question))
         rejected = [verdict for verdict in verdicts if isinstance(verdict, Rejection)]
         shortfall = f"{len(rejected)} of {len(drafts)} supplied drafts were rejected." if rejected else None
         reason = " ".join(filter(None, (before.reason, shortfall))) or None
+        requested, every = before.requested + len(drafts), (*before.rejected, *rejected)
         set_questions(doc, questions)
-        set_report(
-            doc, Report(before.requested + len(drafts), len(questions), reason, (*before.rejected, *rejected))
-        )
-        store(doc, "relexed", [*seen, *drafts])
+        set_report(doc, Report(requested, len(questions), reason, every, before.coverage))
+        store(doc, "relexed", [*seen, *map(_mark, drafts)])
         return doc
 
+    def pipe(
+        self,
+        stream: Iterable[Doc],
+        *,
+        batch_size: int = 1,
+        on_questions: Callable[[int], object] | None = None,
+    ) -> Iterator[Doc]:
+        for doc in stream:
+            try:
+                self(doc, on_questions)
+            except Exception as error:
+                self.get_error_handler()(self.name, self, [doc], error)
+            else:
+                yield doc
 
-def _drafts(doc: Doc) -> list[str]:
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """It has no files: its models are named in the config."""
+        if self._checker.conversation:
+            from .saving import check_named
+
+            check_named(self._nlp, self.name)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Relexicalizer":
+        if self._checker.conversation:
+            from .saving import announce_saved
+
+            announce_saved(self._nlp, self.name, Path(path), self._checker.conversation)
+        return self
+
+
+def _drafts(doc: Doc) -> list[str | Mapping[str, Any]]:
     drafts = doc._.qgen_drafts or []
-    drafts = [drafts] if isinstance(drafts, str) else drafts
-    if not isinstance(drafts, list | tuple) or not all(isinstance(draft, str) for draft in drafts):
-        raise QGenError(f"doc._.qgen_drafts must be a list of strings, not {drafts!r:.80}.")
+    drafts = [drafts] if isinstance(drafts, str | Mapping) else drafts
+    if not isinstance(drafts, list | tuple) or not all(isinstance(draft, str | Mapping) for draft in drafts):
+        raise QGenError(f"doc._.qgen_drafts must be a list of strings or dicts, not {drafts!r:.80}.")
     return list(drafts)
+
+
+def _mark(draft: str | Mapping[str, Any]) -> str:
+    """The same after a Doc was saved, which turns lists into tuples."""
+    if isinstance(draft, str):
+        return draft
+    return repr([draft.get("text"), draft.get("answer"), *(draft.get("choices") or ())])

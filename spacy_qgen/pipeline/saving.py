@@ -4,10 +4,15 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
+from spacy.language import Language
 from spacy.util import load_config
 
 from ..errors import QGenError
+from ..models.conversation import Conversation
+from ..models.endpoint import Endpoint
 from ..models.folders import replacing
+from ..models.function import UNNAMED
+from ..models.hub import logger
 from ..protocols import Saveable
 
 FORMAT = 1
@@ -51,3 +56,20 @@ def is_named_by_caller(setting: str, value: str, config: Path, component: str) -
     except Exception:  # whatever keeps the file from being read, nothing shows that the caller chose
         return False
     return saved is None or (isinstance(saved, str) and "$" not in saved and saved != value)
+
+
+def check_named(nlp: Language, name: str) -> None:
+    if UNNAMED in str(nlp.config.interpolate()["components"][name]["model"]):
+        raise QGenError(
+            "A pipeline cannot be saved with a bare function as its model. Register the function under "
+            'a name, and give model={"@misc": name}.'
+        )
+
+
+def announce_saved(nlp: Language, name: str, path: Path, conversation: Conversation) -> None:
+    """A saved pipeline must not send or write the user's text anywhere unannounced."""
+    own, saved = nlp.config.interpolate()["components"][name], path.parent / "config.cfg"
+    if isinstance(conversation.model, Endpoint):
+        conversation.model.is_trusted = is_named_by_caller("endpoint", own["endpoint"], saved, name)
+    if (file := own["transcript"]) and not is_named_by_caller("transcript", file, saved, name):
+        logger.warning(f"This saved pipeline writes your text to {file}")

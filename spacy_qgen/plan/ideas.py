@@ -43,7 +43,9 @@ class _Finder:
             words = roots(term.name)
             spread = min(len(self._lookup.holding(words)), 4) / 4
             weight = _TERM + 0.3 * (spread + sum(words <= each for each in stressed))
-            yield self._term(term.name, "term", weight, self._source.terms.mentions(term.name) or [term.mention])
+            yield self._term(
+                term.name, "term", weight, self._source.terms.mentions(term.name) or [term.mention]
+            )
         sections: defaultdict[Span, list[Target]] = defaultdict(list)
         for stretch in self._stretches:
             for heading in self._outline.layout.headings(stretch.start)[-1:]:
@@ -60,7 +62,11 @@ class _Finder:
             idea = self._phrase(name, "topic", 1.0)
             known = [word for word in idea.words if self._lookup.count(word)]
             is_there = 2 * len(known) > len(idea.words) or len(known) > 1
-            return replace(idea, weight=len(known) / len(idea.words)) if is_there else replace(idea, weight=0, places=())
+            return (
+                replace(idea, weight=len(known) / len(idea.words))
+                if is_there
+                else replace(idea, weight=0, places=())
+            )
         depth = self._source.terms.definedness(*mentions[0]) + min(len(mentions), 10) / 10
         return self._term(name, "topic", 1 + depth, mentions)
 
@@ -76,7 +82,9 @@ class _Finder:
     def _phrase(self, name: str, source: str, weight: float) -> Idea:
         """Explained by the full passages that dwell on its rarer words, or define one of its terms."""
         words, lookup = roots(name) - _TASK_ROOTS or roots(name), self._lookup
-        defined = [(term.mention[0], own) for term in self._source.terms.all if (own := roots(term.name)) & words]
+        defined = [
+            (term.mention[0], own) for term in self._source.terms.all if (own := roots(term.name)) & words
+        ]
         # The words of the title are in all of the document's objectives, and tell none apart.
         values = {word: lookup.weight([word]) / (1 + (word in self._title)) for word in sorted(words)}
         fits = {}
@@ -84,7 +92,11 @@ class _Finder:
             stretch = self._stretches[place]
             counts = root_counts(self._outline.text[stretch.start : stretch.end])
             heading = " ".join(map(self._words, self._outline.layout.headings(stretch.start)[-1:]))
-            terms = (own for at, own in defined if stretch.start <= at < stretch.end and 2 * len(own & words) > len(own))
+            terms = (
+                own
+                for at, own in defined
+                if stretch.start <= at < stretch.end and 2 * len(own & words) > len(own)
+            )
             named, is_defined = roots(heading), frozenset().union(*terms).__contains__
             fit = sum(
                 value * (counts[word] / (counts[word] + 1) + 0.3 * (word in named) + 0.5 * is_defined(word))

@@ -46,7 +46,11 @@ class MainIdeas:
             kind = next(turns(kinds, taken))
             if task := self._new_task(kind, covered, [*(item.task for item in kept), *tasks], tasks):
                 tasks.append(task)
-            elif own := [each for each in tasks if each.kind == kind and not each.answer and each.count < _MOST_PER_TASK]:
+            elif own := [
+                each
+                for each in tasks
+                if each.kind == kind and not each.answer and each.count < _MOST_PER_TASK
+            ]:
                 fewest = min(own, key=lambda task: task.count)
                 tasks[tasks.index(fewest)] = replace(fewest, count=fewest.count + 1)
             else:

@@ -18,7 +18,12 @@ def shares_of(sources: Sequence[Source], settings: Settings, total: int) -> Iter
     counts: Counter[int] = Counter()
     for _ in range(total):
         # Every document that has anything gets one question before any gets two.
-        counts[max(range(len(sources)), key=lambda at: (sizes[at] and not counts[at], sizes[at] / (1 + counts[at])))] += 1
+        counts[
+            max(
+                range(len(sources)),
+                key=lambda at: (sizes[at] and not counts[at], sizes[at] / (1 + counts[at])),
+            )
+        ] += 1
     turn = 0
     for place, own in enumerate(topics):
         kinds = settings.kinds[turn:] + settings.kinds[:turn]

@@ -36,7 +36,11 @@ class Claim(NamedTuple):
     def gives_away(self, other: "Claim") -> bool:
         """Whether this question has the other's answer, beside most of what the other asks."""
         shared = sum(has_forms(self.question, [word]) for word in other.question)
-        return bool(other.answer) and has_forms(self.question, other.answer) and shared >= _GIVEN * len(other.question)
+        return (
+            bool(other.answer)
+            and has_forms(self.question, other.answer)
+            and shared >= _GIVEN * len(other.question)
+        )
 
     def _states(self, other: "Claim") -> bool:
         return bool(other.answer) and other.question | other.answer <= self.question

@@ -135,6 +135,9 @@ class Outline:
             if last - first == size:
                 return self._passage(self.sentences[first : last + 1], start, end)
 
+    def of_sentences(self, spans: Sequence[Span]) -> Passage:
+        return self._passage([self.sentences[self.sentence_at(start)] for start, _ in spans], *spans[0])
+
     def structured(self, passage: Passage, offset: int) -> Passage:
         """For a list item, with what it stands under. For a table's cell, without the other rows."""
         if not (self.sentences and (item := self.layout.item(offset))):

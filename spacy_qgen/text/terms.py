@@ -48,7 +48,10 @@ class Terms:
 
     def mentions(self, term: str) -> list[Span]:
         """In the singular or the plural, the best explained first."""
-        parts = (rf"{regex.escape(stem(word))}\w{{0,4}}" if len(word) > 3 else regex.escape(word) for word in term.split())
+        parts = (
+            rf"{regex.escape(stem(word))}\w{{0,4}}" if len(word) > 3 else regex.escape(word)
+            for word in term.split()
+        )
         text, gap = self._outline.text, r"[\s-]+"
         pattern = regex.compile(rf"(?i)(?<![\w-]){gap.join(parts)}(?![\w-]| (?-i:[IV]+)\b)")
         found = [

@@ -103,7 +103,10 @@ def _items(task: Task, mask: Mask, reply: Reply) -> Sequence[Verdict]:
     for written in items_in(reply):
         item = _item(task, Written(*map(mask.restore, written)))
         asked = max(reply.text.find(written.question), 0) + len(written.question)
-        signals = {"question": likelihood(reply, written.question), "answer": likelihood(reply, written.answer, asked)}
+        signals = {
+            "question": likelihood(reply, written.question),
+            "answer": likelihood(reply, written.answer, asked),
+        }
         known = {f"{name}_likelihood": value for name, value in signals.items() if value}
         items.append(replace(item, score=signals["question"] or _UNSCORED, signals=known))
     items.sort(key=lambda item: (bool(task.idea and not task.idea.covers(item)), -item.score))

@@ -40,7 +40,11 @@ class ChatGuesser:
             "question": mask.hide(item.text),
             "answer": mask.hide(key),
         }
-        notes = f"Codes such as {mask.placeholders[0]} stand for names. Use only those." if mask.placeholders else ""
+        notes = (
+            f"Codes such as {mask.placeholders[0]} stand for names. Use only those."
+            if mask.placeholders
+            else ""
+        )
         return self.script.prompt(_OPTIONS * (8 + 2 * len(regex.findall(r"\w+", key))), notes=notes, **fields)
 
 

@@ -9,13 +9,15 @@ _CUES = {
     "How": r"by \w+ing|allows?|enables?|helps?|through",
 }
 _PAST = regex.compile(r"\b(?:was|were|had|did|said|went|came|took|saw|could|would)\b")
+_ENDS_IN_ED = regex.compile(r"\b\p{Ll}{3,}ed\b")
+_PRESENT = regex.compile(r"\b(?:is|are|has|have|does|can|will|may)\b")
 SHALLOW = regex.compile(r"How (?:many|much|long|old|far|often|big|large|tall)\b")
 
 
 def openings_for(sentence: str) -> list[str]:
     """The forced starts of the drafts, the most promising first."""
     openings = dict.fromkeys([cue_of(sentence) or "Why", *_CUES])
-    next_step = "What happened after" if is_past(sentence) else "What happens when"
+    next_step = "What happened after" if _PAST.search(sentence) else "What happens when"
     return [next_step if opening == "What happens" else opening for opening in openings]
 
 
@@ -24,4 +26,5 @@ def cue_of(sentence: str) -> str:
 
 
 def is_past(text: str) -> bool:
-    return bool(_PAST.search(text))
+    """Whether it tells of events, and not of how things are."""
+    return len(_PAST.findall(text)) + len(_ENDS_IN_ED.findall(text)) / 2 > len(_PRESENT.findall(text))

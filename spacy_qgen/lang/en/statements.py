@@ -29,3 +29,7 @@ OPEN_AFTER = regex.compile(r"(?i)(?:, [\w -]{1,25})*,? (?:and|or) | (?:is|are) (
 OPEN_KEY = regex.compile(
     r"(?i)\b(?:and|or|than|over|under|above|below|least|up to|between|several|many|some)\b|,\s\D"
 )
+# The verb of a statement with one plain clause, which a "not" turns into its opposite.
+DENIABLE = regex.compile(
+    r"(?!.*\b(?i:some|many|often|sometimes|if|when|that|which|who)\b)[\w -]+? (is|are|was|were|can|will)(?= )"
+)

@@ -1,0 +1,2 @@
+def add_score(items):
+    return items

@@ -1,0 +1,96 @@
+"""Which checks the drafts of `qgen_relex` meet."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from spacy.tokens import Doc
+from spacy.util import minibatch
+
+from ..ask.records import Check, Item, Source, Verdict
+from ..ask.search import question_of
+from ..checks.critic import criticize
+from ..checks.drafts import check_drafts, guard_of
+from ..checks.fitted import add_score
+from ..checks.foreign import check_form, check_keys
+from ..checks.guard import Witness
+from ..checks.score import check_score
+from ..extensions import get_delex, stored
+from ..models.conversation import Conversation
+from ..protocols import Strategy
+from ..question import Question, Rejection
+from ..text.compare import wording
+from ..text.passages import Outline
+from ..writers.foreign import item_of
+from .hiding import hidden_names
+from .reading import with_page
+
+if TYPE_CHECKING:
+    from .chat import Chat
+
+Draft = str | Mapping[str, Any]
+_BATCH = 4  # between two moves of the progress bar
+
+
+@dataclass(frozen=True)
+class Checker:
+    witness: Witness
+    chat: "Chat | None" = None
+    min_score: float = 0.0
+    strategy: Strategy | None = None
+
+    @property
+    def conversation(self) -> Conversation | None:
+        return self.chat.writer.conversation if self.chat else None
+
+    def __call__(
+        self, doc: Doc, drafts: Sequence[Draft], existing: Sequence[Question], report: Callable[[int], object]
+    ) -> list[Question | Rejection]:
+        """A bare question meets only the guard, unless keys are verified: then it needs one."""
+        restore = get_delex(doc).restore if drafts and stored(doc, "delex") else str
+        bare = [restore(draft).strip() for draft in drafts if isinstance(draft, str) and not self.chat]
+        verdicts = check_drafts(doc, bare, existing, self.witness)
+        report(len(bare))
+        whole = [
+            {"text": each} if isinstance(each, str) else each
+            for each in drafts
+            if self.chat or not isinstance(each, str)
+        ]
+        seen = {_content(each) for each in (*existing, *verdicts) if isinstance(each, Question)}
+        for draft, verdict in zip(whole, self._verdicts(doc, whole, restore), strict=True):
+            if isinstance(verdict, Rejection):
+                verdicts.append(verdict)
+            elif _content(question := with_page(question_of(verdict), doc)) in seen:
+                verdicts.append(Rejection(question.text, "duplicate", "an earlier item asks the same"))
+            else:
+                seen.add(_content(question))
+                verdicts.append(replace(question, id=str(draft.get("id") or question.id)))
+            report(1)
+        return verdicts
+
+    def _verdicts(
+        self, doc: Doc, drafts: Sequence[Mapping[str, Any]], restore: Callable[[str], str]
+    ) -> Iterator[Verdict]:
+        if not drafts:
+            return
+        source = Source(Outline(doc), hidden_names(doc, self.strategy, bool(self.chat)).mentions)
+        steps = list(self._steps(source.outline))
+        for batch in minibatch([item_of(source, draft, restore) for draft in drafts], _BATCH):
+            for step in steps:
+                checked = iter(step([each for each in batch if isinstance(each, Item)]))
+                batch = [next(checked) if isinstance(each, Item) else each for each in batch]
+            yield from batch
+
+    def _steps(self, outline: Outline) -> Iterator[Check]:
+        yield partial(check_form, guard_of(outline, 0, len(outline.text), self.witness))
+        if self.chat:
+            yield partial(check_keys, self.chat.verifier)
+            yield partial(criticize, self.chat.critic)
+        yield add_score
+        yield partial(check_score, self.min_score)
+
+
+def _content(question: Question) -> tuple[object, ...]:
+    """One stem, such as "Which is true?", may come with several sets of options."""
+    return wording(question.text), frozenset(question.choices)

@@ -1,0 +1,32 @@
+"""Which of a document's names no model may see."""
+
+from typing import NamedTuple
+
+from spacy.tokens import Doc
+
+from ..delex.placeholders import Mention
+from ..delex.strategies import get_strategy, is_masking, mentions_of
+from ..errors import QGenError
+from ..extensions import stored
+from ..protocols import Strategy
+from ..text.passages import entities_of
+
+
+class Hidden(NamedTuple):
+    strategy: str
+    mentions: list[Mention]
+    is_by_delex: bool
+
+
+def hidden_names(doc: Doc, own: Strategy | None, is_for_chat: bool, trained: str | None = None) -> Hidden:
+    """As the component or `qgen_delex` was told to, or else as the generator was trained."""
+    if own is None and (delex := stored(doc, "delex")) and delex["explicit"]:
+        hidden = Hidden(delex["strategy"], [Mention(*mention) for mention in delex["mentions"]], True)
+    else:
+        strategy = own or get_strategy(trained or "none")
+        hidden = Hidden(strategy.name, mentions_of(entities_of(doc), strategy), False)
+    if is_for_chat and is_masking(hidden.strategy) and not doc.has_annotation("ENT_IOB"):
+        raise QGenError(
+            f"The strategy {hidden.strategy!r} hides the names that NER finds: add an NER component first."
+        )
+    return hidden

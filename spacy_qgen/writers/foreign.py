@@ -1,0 +1,71 @@
+"""Items that someone else wrote, by hand or with any model, each with the sentences that bear on it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from numbers import Real
+from typing import Any
+
+from ..ask.records import Item, Source, Task, Verdict
+from ..checks.drafts import unnumbered
+from ..errors import QGenError
+from ..kinds.catalog import KINDS
+from ..lang.en.questions import ASKS_FOR_A_REASON, TRUE_OR_FALSE
+from ..protocols import Target
+from ..question import Rejection
+from ..text.grounds import grounds_of
+from ..text.locate import find
+
+_SHAPE = '{"text": "...", "answer": "...", "choices": ["..."]}'
+
+
+def item_of(source: Source, draft: Mapping[str, Any], restore: Callable[[str], str]) -> Verdict:
+    """`restore` puts the names back."""
+    text, answer, explanation = (
+        restore(_text(draft, draft.get(name))) for name in ("text", "answer", "explanation")
+    )
+    choices, also_right = (tuple(map(restore, _texts(draft, name))) for name in ("choices", "also_right"))
+    text = unnumbered(text)
+    kind = KINDS[_kind(draft, text, answer, choices)]
+    if kind.name == "true_false":
+        text, answer, choices = TRUE_OR_FALSE.sub("", text), answer.lower(), ()
+        if answer not in ("true", "false"):
+            return Rejection(text, "key_not_an_option", f"the answer {answer!r} is neither true nor false")
+    key = "" if kind.name == "true_false" else answer
+    if not (grounds := grounds_of(source.outline, text, key)):
+        return Rejection(text, "unsupported", "the text does not speak of it")
+    passage = source.outline.of_sentences(grounds)
+    task = Task(source, kind, Target(passage.start, passage.end, 1.0), passage)
+    item = Item(task, text, answer or None, evidence=tuple(grounds), choices=choices, also_right=also_right)
+    return _placed(replace(item, explanation=explanation or None, meta=dict(draft.get("meta") or {})), key)
+
+
+def _placed(item: Item, key: str) -> Item:
+    """With the key's offsets, if the evidence has it letter for letter."""
+    text = item.task.source.outline.text
+    for start, end in item.evidence:
+        if (span := find(text[start:end], key)) and text[start + span[0] : start + span[1]] == key:
+            return replace(item, answer_span=(start + span[0], start + span[1]))
+    return item
+
+
+def _kind(draft: Mapping[str, Any], text: str, answer: str, choices: tuple[str, ...]) -> str:
+    if (named := draft.get("kind")) and named not in list(KINDS):
+        raise QGenError(f"Unknown kind {named!r:.40}: choose from {', '.join(KINDS)}, or leave it out.")
+    is_statement = not TRUE_OR_FALSE.sub("", text).endswith("?") and "___" not in text
+    if is_statement and answer.lower() in ("true", "false") and len(choices) < 3:
+        return "true_false"
+    if choices and named != "true_false":
+        return "choice"
+    return named or ("cloze" if "___" in text else "deep" if ASKS_FOR_A_REASON.match(text) else "short")
+
+
+def _texts(draft: Mapping[str, Any], name: str) -> list[str]:
+    if not isinstance(values := draft.get(name) or (), list | tuple):
+        raise QGenError(f"A draft must be a string, or like {_SHAPE}, not {draft!r:.80}.")
+    return [_text(draft, value) for value in values]
+
+
+def _text(draft: Mapping[str, Any], value: Any) -> str:
+    if not isinstance(value, str | Real | None) or not isinstance(draft.get("text"), str):
+        raise QGenError(f"A draft must be a string, or like {_SHAPE}, not {draft!r:.80}.")
+    return "" if value is None else " ".join(str(value).split())
