@@ -8,8 +8,10 @@ from .console import OneLineErrors
 from .evaluate import evaluate
 from .generate import generate
 from .prepare import prepare
+from .quiz import quiz
 
 qgen_cli = typer.Typer(name="qgen", help="Turn text into checked questions.", no_args_is_help=True)
+qgen_cli.command("quiz", cls=OneLineErrors)(quiz)
 qgen_cli.command("generate", cls=OneLineErrors)(generate)
 qgen_cli.command("prepare", cls=OneLineErrors)(prepare)
 qgen_cli.command("evaluate", cls=OneLineErrors)(evaluate)

@@ -1,8 +1,8 @@
-"""A run of `qgen generate`: its engine, its progress bar, and the journal that lets it resume."""
+"""A run of a command: its engine, its progress bar, and the journal that lets it resume."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -15,12 +15,13 @@ from ..models.conversation import Usage
 from ..models.hub import logger
 from ..pipeline.component import component_of
 from ..pipeline.load import describe
+from ..reading.clean import CleanText
 from ..reading.document import Document, Result
 from ..reading.spool import Spool
 from .journal import Journal, open_journal, other_journals
 from .on_ray import check_installed, run_on_ray
 from .order import Order
-from .worker import BATCH_SIZE, Worker, batches
+from .worker import BATCH_SIZE, Worker, batches, in_source
 
 _DEAR_BATCH_SIZE = 4  # a chat model's work is saved sooner, since it costs time or money
 _BAR_DELAY = 3  # seconds: short work needs no bar
@@ -31,10 +32,10 @@ Watch = Callable[[Iterable[Result]], Iterator[Result]]
 class Engine:
     """How the work is done, which may change when a run resumes."""
 
-    is_ray: bool
-    address: str | None
-    workers: int | None
-    batch_size: int | None
+    is_ray: bool = False
+    address: str | None = None
+    workers: int | None = None
+    batch_size: int | None = None
 
 
 def choose_engine(name: str, address: str | None, workers: int | None, batch_size: int | None) -> Engine:
@@ -85,6 +86,16 @@ def run(
         raise failure
 
 
+def run_quiz(order: Order, documents: Spool[Document]) -> tuple[list[Result], list[Result]]:
+    """The results for people, and the same for programs. They come at once, so there is no journal."""
+    if failure := _failure_of_all(documents):
+        raise failure
+    worker = Worker(replace(order, is_for_people=True))
+    shown = [result for _, results in _work(order, worker, documents, 0, Engine()) for result in results]
+    pairs = zip(shown, documents, strict=True)
+    return shown, [in_source(worker.nlp, result, document, CleanText(document)) for result, document in pairs]
+
+
 def _failure_of_all(documents: Iterable[Document] | Iterable[Result]) -> QGenError | None:
     """Such a run has nothing to put in the place of an earlier output."""
     first = None
@@ -117,13 +128,14 @@ def _work(
     if done == len(documents):
         return
     settings = component_of(worker.nlp).settings
-    per_answer, n = settings.per_answer, settings.n
+    per_answer, n, in_all = settings.per_answer, settings.n, settings.total
     usual_size = BATCH_SIZE if settings.generator else _DEAR_BATCH_SIZE
     del settings  # it holds the models, which the worker must be free to drop
     tokens, usage = 0, Usage()
 
     def requested(some: Iterable[Document]) -> int:
-        return sum(len(each.answers) * per_answer or n for each in some if not each.error)
+        supplied = [len(each.answers) * per_answer for each in some if not each.error]
+        return sum(supplied) + (in_all * (0 in supplied) if in_all else n * supplied.count(0))
 
     def on_tokens(count: int) -> None:
         nonlocal tokens
@@ -132,7 +144,8 @@ def _work(
         bar.update(0)
 
     total, initial = requested(documents), requested(islice(documents, done))
-    left = batches(islice(documents, done, None), engine.batch_size or usual_size)
+    rest = islice(documents, done, None)
+    left = [list(rest)] if in_all else batches(rest, engine.batch_size or usual_size)
     bar = tqdm(
         total=total, initial=initial, unit="question", delay=_BAR_DELAY, disable=None, leave=False, miniters=0
     )

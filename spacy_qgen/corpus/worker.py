@@ -1,6 +1,7 @@
 """From a batch of documents to their results, the same on any engine."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from spacy.language import Language
@@ -75,7 +76,9 @@ class Worker:
             return results_of(self.nlp, documents, self._order.is_for_people, on_questions, on_tokens)
         except (QGenError, OSError):
             raise
-        except Exception:
+        except Exception as fault:
+            if component_of(self.nlp).settings.total:  # asked alone, each document would get a whole quiz
+                raise QGenError(f"The pipeline failed: {first_line(fault)}") from fault
             # A document that breaks the pipeline would otherwise stop the run there, each time it resumes.
             results = list(map(self._alone, documents))
             if all(result.error for result in results) and (error := self._alone(PLAIN_DOCUMENT).error):
@@ -105,19 +108,23 @@ def results_of(
     config = {component_of(nlp).name: {"on_questions": on_questions}}
     piped = pipe_in_pieces(nlp, docs, on_tokens, component_cfg=config, batch_size=max(len(docs), 1))
     done = iter(list(zip(piped, cleans, strict=True)))
-    has_plain_keys = component_of(nlp).settings.generator is None
     results = []
     for document in documents:
         if document.error:
             results.append(_failed(document, document.error))
             continue
         doc, clean = next(done)
-        questions, text = doc._.questions, clean.text
-        if not is_for_people:
-            questions, text = [clean.in_source(each, has_plain_keys) for each in questions], document.text
         left_out = dict(count_left_out(clean, doc))
-        results.append(Result(document.id, questions, doc._.qgen_report, None, text, left_out))
+        result = Result(document.id, doc._.questions, doc._.qgen_report, None, clean.text, left_out)
+        results.append(result if is_for_people else in_source(nlp, result, document, clean))
     return results
+
+
+def in_source(nlp: Language, result: Result, document: Document, clean: CleanText) -> Result:
+    """From the result for people to the one for programs, which has the user's own text."""
+    has_plain_keys = component_of(nlp).settings.generator is None
+    questions = [clean.in_source(each, has_plain_keys) for each in result.questions]
+    return replace(result, questions=questions, text=document.text)
 
 
 def _failed(document: Document, error: str) -> Result:

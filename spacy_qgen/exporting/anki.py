@@ -23,7 +23,8 @@ def _note(item: Item) -> list[str]:
     front = ("True or false? " if item.form == "true_false" else "") + _html(item.stem)
     if item.form == "choice":
         front += "<ol type=a>" + "".join(f"<li>{_html(text)}</li>" for text, _ in item.options) + "</ol>"
-    back = f"<b>{_html(item.answer)}</b><br><small>{_html(item.quotation)}</small>"
+    why = f"{_html(item.explanation)}<br>" if item.explanation else ""
+    back = f"<b>{_html(item.answer)}</b><br>{why}<small>{_html(item.quotation)}</small>"
     # Without it, Anki knows a note by its front, and one document's question would overwrite another's.
     guid = hashlib.sha256(repr((str(item.result.id), item.stem, item.answer)).encode()).hexdigest()[:20]
     return [front, back, f"qgen::{item.question.kind}", guid]

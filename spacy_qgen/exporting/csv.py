@@ -5,36 +5,36 @@ import sys
 from collections.abc import Iterable
 from typing import TextIO
 
-import regex
-
+from ..reading.csv import FORMULA
 from ..reading.document import Result
+from ..reading.spool import Spool
 from .listing import printable
 from .quiz import Item, items_of
 
-_CHOICES = 4
-_COLUMNS = (
-    "id", "document", "kind", "question", "answer", *(f"choice_{n + 1}" for n in range(_CHOICES)),
-    "context", "page", "score",
-)  # fmt: skip
-_FORMULA = regex.compile(r"(?![-+][\d.,]+$)[-+=@＝＋－＠]")  # a number with a sign is none
+_CHOICES = 4  # columns for options, unless a question has more
 
 
 def write_csv(results: Iterable[Result], out: TextIO) -> None:
-    if out is not sys.stdout:
-        out.write("\ufeff")  # without it, Excel reads the file in the system's code page
-    # Quoted, so that a spreadsheet that splits at semicolons finds no formula after one either.
-    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
-    out.write(",".join(_COLUMNS) + "\r\n")
-    writer.writerows(_row(item) for item in items_of(results))
+    with Spool[Result]() as spool:
+        spool.extend(results)  # the header depends on the longest list of options
+        width = max(_CHOICES, max((len(item.question.choices) for item in items_of(spool)), default=0))
+        choices = ",".join(f"choice_{n + 1}" for n in range(width))
+        if out is not sys.stdout:
+            out.write("\ufeff")  # without it, Excel reads the file in the system's code page
+        out.write(f"id,document,kind,question,answer,{choices},context,page,score\r\n")
+        # Quoted, so that a spreadsheet that splits at semicolons finds no formula after one either.
+        writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerows(_row(item, width) for item in items_of(spool))
 
 
-def _row(item: Item) -> list[object]:
+def _row(item: Item, width: int) -> list[object]:
     question = item.question
-    choices = [*question.choices, *[""] * (_CHOICES - len(question.choices))]
+    choices = [*question.choices, *[""] * (width - len(question.choices))]
     texts = (item.key, item.result.id, question.kind, item.stem, item.answer, *choices, item.context)
-    return [*map(_cell, texts), question.meta.get("page", ""), question.score]
+    page = question.meta.get("page", "")
+    return [*map(_cell, texts), page if isinstance(page, int) else _cell(page), question.score]
 
 
 def _cell(value: object) -> str:
     text = printable(value)
-    return "'" + text if _FORMULA.match(text) else text
+    return "'" + text if FORMULA.match(text) else text

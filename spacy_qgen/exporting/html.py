@@ -8,6 +8,7 @@ from typing import TextIO
 
 from ..reading.document import Result
 from ..text.blocks import MARKER, find_blocks
+from .coverage import Idea, ideas_of
 from .listing import printable, title_of
 from .quiz import Item, by_document
 
@@ -29,7 +30,7 @@ _PAGE = """<!DOCTYPE html>
 <header><h1>{title}</h1>
 <label><input type="checkbox" id="highlight" checked> Highlight answers</label></header>
 {sections}
-<section class="key"><h2>Answer key</h2><ol>{key}</ol></section>
+<section class="key"><h2>Answer key</h2><ol>{key}</ol></section>{coverage}
 </body>
 </html>
 """
@@ -62,6 +63,7 @@ def page_of(results: Iterable[Result]) -> Page:
             style=style,
             sections="\n".join(_section(result, own, len(documents) > 1) for result, own in documents),
             key="".join(f'<li value="{item.number}">{_answer(item)}</li>' for item in items),
+            coverage=_coverage(ideas_of(result for result, _ in documents)),
         )
     )
 
@@ -95,7 +97,18 @@ def _question(item: Item) -> str:
 def _answer(item: Item) -> str:
     rights = [is_right for _, is_right in item.options]
     letter = f"{chr(ord('a') + rights.index(True))}. " if item.form == "choice" and any(rights) else ""
-    return letter + escape(item.answer)
+    why = f'<p class="why">{escape(item.explanation)}</p>' if item.explanation else ""
+    return letter + escape(item.answer) + why
+
+
+def _coverage(ideas: Sequence[Idea]) -> str:
+    """It comes after the answer key, since an idea may be an answer."""
+    lists: dict[str, list[str]] = {"Covered": [], "Not covered": []}
+    for idea in ideas:
+        link = f' (<a href="#q{idea.numbers[0]}">{idea.where}</a>)' if idea.numbers else ""
+        lists["Covered" if link else "Not covered"].append(f"<li>{escape(printable(idea.text))}{link}</li>")
+    parts = "".join(f"<h2>{title}</h2><ul>{''.join(own)}</ul>" for title, own in lists.items() if own)
+    return f'\n<section class="coverage">{parts}</section>' if parts else ""
 
 
 def _blocks(text: str, items: Sequence[Item]) -> Iterator[str]:

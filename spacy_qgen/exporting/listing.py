@@ -1,13 +1,16 @@
-"""The readable list."""
+"""The readable lists."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePath
 from typing import TextIO
 
 import regex
 
-from ..question import Question
+from ..question import Question, Rejection
 from ..reading.document import Result
+from .coverage import ideas_of
+
+_MISSED = 8  # ideas without a question that are named, since a book has hundreds
 
 
 def printable(text: object) -> str:
@@ -27,18 +30,81 @@ def title_of(results: Sequence[Result]) -> str:
 
 
 def write_listing(results: Iterable[Result], out: TextIO) -> None:
+    """Each document by itself, as soon as it is done."""
     for place, result in enumerate(results):
-        lines = [printable(result.id)]
-        for number, question in enumerate(result.questions, 1):
-            page = f" (page {question.meta['page']})" if "page" in question.meta else ""
-            lines.append(f"{number:3}. {printable(as_asked(question))}{page}")
-            lines += (f"     {chr(97 + n)}. {printable(text)}" for n, text in enumerate(question.choices))
-            if question.answer is not None:
-                lines.append(f"     Answer: {printable(question.answer)}")
-        report = result.report
-        if result.error:
-            lines.append(f"  Error: {printable(result.error)}")
-        elif report.reason:
-            lines.append(f"  {report.returned} of {report.requested} questions. {printable(report.reason)}")
-        out.write("\n" * bool(place) + "\n".join(lines) + "\n")
-        out.flush()
+        lines = [printable(result.id), *_questions(result, 1), *_shortfall(result)]
+        lines += (f"  {line}" for line in _coverage([result]))
+        _write(lines, out, is_first=not place)
+
+
+def write_quiz(results: Iterable[Result], out: TextIO) -> None:
+    """The documents as one quiz, numbered through."""
+    results = list(results)
+    blocks, number = [], 1
+    for result in sorted(results, key=lambda each: not each.questions):
+        if lines := [*_questions(result, number), *_shortfall(result)]:
+            blocks.append([printable(result.id), *lines])
+        number += len(result.questions)
+    for place, lines in enumerate(filter(None, [*blocks, list(_coverage(results))])):
+        _write(lines, out, is_first=not place)
+
+
+def write_verdicts(results: Iterable[Result], out: TextIO) -> None:
+    """What was kept of a question set, and why the rest was not."""
+    kept = rejected = 0
+    heading = None
+    for result in results:
+        lines = list(_questions(result, kept + 1))
+        for each in result.report.rejected:
+            lines += [f"  Rejected: {printable(each.draft)}", f"     Why: {_why(each)}"]
+        if lines := [*lines, *(_shortfall(result) if result.error else ())]:
+            before, heading = heading, printable(result.id)  # a table has many rows for one document
+            _write([heading] * (heading != before) + lines, out, is_first=before in (None, heading))
+        kept, rejected = kept + len(result.questions), rejected + len(result.report.rejected)
+    _write([verdict_counts(kept, rejected)], out, is_first=heading is None)
+
+
+def verdict_counts(kept: int, rejected: int) -> str:
+    return f"Checked {kept + rejected:,} question(s): {kept:,} kept, {rejected:,} rejected."
+
+
+def _why(rejection: Rejection) -> str:
+    return printable(rejection.detail) or rejection.reason.replace("_", " ")
+
+
+def _questions(result: Result, first: int) -> Iterator[str]:
+    for number, question in enumerate(result.questions, first):
+        page = f" (page {printable(question.meta['page'])})" if "page" in question.meta else ""
+        yield f"{number:3}. {printable(as_asked(question))}{page}"
+        yield from (f"     {chr(97 + n)}. {printable(text)}" for n, text in enumerate(question.choices))
+        if question.answer is not None:
+            yield f"     Answer: {printable(question.answer)}"
+        if question.explanation:
+            yield f"     Explanation: {printable(question.explanation)}"
+
+
+def _shortfall(result: Result) -> Iterator[str]:
+    report = result.report
+    if result.error:
+        yield f"  Error: {printable(result.error)}"
+    elif report.reason:
+        yield f"  {report.returned} of {report.requested} questions. {printable(report.reason)}"
+
+
+def _coverage(results: Sequence[Result]) -> Iterator[str]:
+    ideas = ideas_of(results)
+    covered, missed = [each for each in ideas if each.numbers], [each for each in ideas if not each.numbers]
+    if covered:
+        yield "Covered:"
+        yield from (f"  - {printable(each.text)} ({each.where})" for each in covered)
+    if missed:
+        shown = max(_MISSED, sum(each.is_topic for each in missed))
+        yield "Not covered:"
+        yield from (f"  - {printable(each.text)}" for each in missed[:shown])
+        if missed[shown:]:
+            yield f"  - and {len(missed) - shown:,} more"
+
+
+def _write(lines: Iterable[str], out: TextIO, is_first: bool) -> None:
+    out.write("\n" * (not is_first) + "\n".join(lines) + "\n")
+    out.flush()

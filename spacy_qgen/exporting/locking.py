@@ -14,6 +14,10 @@ from ..errors import QGenError
 NAME_CHARS = 50  # of up to 4 bytes, which leaves room for an ending within the 255 that a name may have
 
 
+class BusyError(QGenError):
+    """Another run holds the output."""
+
+
 def hidden_beside(output: Path, ending: str) -> Path:
     """A file that belongs to this output alone. It is hidden, so that a folder of input never takes it in."""
     target = output.resolve()
@@ -47,7 +51,7 @@ def locked(output: Path) -> Iterator[None]:
         try:
             lock.acquire()
         except Timeout:
-            raise QGenError(
+            raise BusyError(
                 f"Another run is already writing {output}: wait for it, or choose another output."
             ) from None
     try:

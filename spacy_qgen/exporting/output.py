@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 from typing import TextIO
 
@@ -14,7 +15,7 @@ from ..errors import QGenError
 from ..reading.decoding import STDIN
 from ..reading.earlier import has_record, is_recorded, record
 from ..reading.finding import lies_in
-from .locking import hidden_beside, locked, made, writing
+from .locking import BusyError, hidden_beside, locked, made, writing
 
 Inputs = Iterable[str | Path | None]  # what a command reads: files, folders, and names that are neither
 
@@ -97,6 +98,20 @@ def claim(
         output = Output(path, files, [f for f in files if any(lies_in(f, each) for each in folders)], force)
         output.check()
         yield output
+
+
+@contextmanager
+def claim_unused(names: Iterable[Path], inputs: Sequence[str]) -> Iterator[Output]:
+    """The first of the names that no file has, and no other run."""
+    for name in filterfalse(os.path.lexists, names):
+        with ExitStack() as stack:
+            try:
+                output = stack.enter_context(claim(str(name), (), inputs))
+            except BusyError:
+                continue
+            if not os.path.lexists(name):  # the run that held it may have ended just now
+                yield output
+                return
 
 
 @contextmanager

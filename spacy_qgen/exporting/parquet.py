@@ -60,12 +60,18 @@ def _schema(is_numbered: bool) -> Any:
         "explanation": text,
         "also_right": list_(text),
     }
-    rejected = list_(struct(dict.fromkeys(("draft", "reason", "detail"), text)))
+    report = {
+        "requested": number,
+        "returned": number,
+        "reason": text,
+        "rejected": list_(struct(dict.fromkeys(("draft", "reason", "detail"), text))),
+        "coverage": list_(struct({"idea": text, "source": text, "questions": list_(text)})),
+    }
     return schema(
         {
             "id": number if is_numbered else text,
             "questions": list_(struct(question)),
-            "report": struct({"requested": number, "returned": number, "reason": text, "rejected": rejected}),
+            "report": struct(report),
             "error": text,
             "text": text,
             "format": number,

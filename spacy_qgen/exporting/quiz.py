@@ -33,6 +33,10 @@ class Item:
         return printable(self.question.answer or "")
 
     @property
+    def explanation(self) -> str:
+        return printable(self.question.explanation or "")
+
+    @property
     def name(self) -> str:
         """Of words alone, since each importer has its own rules for a name."""
         return " ".join([f"{self.number:03}", *regex.findall(r"\w+", self.stem)[:_NAME_WORDS]])[:80]
@@ -57,7 +61,8 @@ class Item:
     def options(self) -> list[tuple[str, bool]]:
         """What can be picked or typed, and whether it is right."""
         if self.form == "typed":
-            forms = (self.answer, regex.sub(r"^(?:[Tt]he|[Aa]n|a) ", "", self.answer))
+            rights = filter(None, (self.answer, *map(printable, self.question.also_right)))
+            forms = (form for each in rights for form in (each, regex.sub(r"^(?:[Tt]he|[Aa]n|a) ", "", each)))
             return [(text, True) for text in dict.fromkeys(forms)]
         texts = ("true", "false") if self.form == "true_false" else map(printable, self.question.choices)
         return [(text, text == self.answer) for text in texts]
@@ -92,10 +97,9 @@ class Item:
     @property
     def feedback(self) -> str:
         """What a student is shown afterwards. A marked question shows its own key."""
-        model = (
-            f"A possible answer: {self.answer.rstrip('.')}. " if self.form == "essay" and self.answer else ""
-        )
-        return (model + self.quotation).strip()
+        has_model = self.form == "essay" and self.answer
+        model = f"A possible answer: {self.answer.rstrip('.')}." if has_model else ""
+        return " ".join(filter(None, (model, self.explanation, self.quotation)))
 
 
 def by_document(results: Iterable[Result]) -> Iterator[tuple[Result, list[Item]]]:

@@ -6,6 +6,7 @@ import json
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -14,12 +15,22 @@ import regex
 from ..errors import QGenError
 from .rows import FIELDS, MAX_ROW, TOO_LONG, Row, lines_of
 
+# What a spreadsheet would take for a formula. A number with a sign is none.
+FORMULA = regex.compile(r"(?![-+][\d.,]+$)[-+=@＝＋－＠]")
 _HEADER_WITHIN = 30  # lines: exports put titles and dates above the table
+_LISTS = ("answers", "answer", "wrong_answers")
 _CUT = "The row has more fields than the header, or its text runs into the next: put quotes around its text."
 _STRING = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")(*SKIP)(*FAIL)"""  # passes over a quoted answer
 
 
 def table_rows(blocks: Iterable[str], source: str, wanted: Sequence[str] = ("text",)) -> Iterator[Row]:
+    """`plain_rows`, with each cell of answers read as a list."""
+    for row in plain_rows(blocks, source, wanted):
+        lists = {name: _answers(row.fields[name].strip()) for name in _LISTS if name in row.fields}
+        yield replace(row, fields={**row.fields, **lists})
+
+
+def plain_rows(blocks: Iterable[str], source: str, wanted: Sequence[str]) -> Iterator[Row]:
     """The rows under the header, which is known by having one of the `wanted` columns."""
     lines = lines_of(blocks)
     head = list(islice(lines, _HEADER_WITHIN))
@@ -114,9 +125,6 @@ def _row(names: list[str], cells: list[str], source: str, line: int) -> Row:
         return Row(source, line, problem=_CUT)
     row: dict[str, Any] = dict(zip(names, cells, strict=False))
     row |= {name: row[name].strip() for name in ("id", "_id") if name in row}
-    row |= {
-        name: _answers(row[name].strip()) for name in ("answers", "answer", "wrong_answers") if name in row
-    }
     return Row(source, line, row)
 
 

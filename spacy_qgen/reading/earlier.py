@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 import regex
@@ -16,18 +18,27 @@ _STARTS = regex.compile(
     rb'|\{"user_input": .*"synthesizer_name": "spacy_qgen_'
     rb"|#separator:Tab\n#html:true\n#notetype:Basic\n#tags column:3\n#guid column:4\n"
     rb"|.+\n  1\. .+\n     (?:a\. .+\n(?:     [b-z]\. .+\n)+     )?Answer: "
+    rb"|.+\n  Rejected: .*\n     Why: "
     rb'|\{"format": 1, "model": .*, "messages": '  # a transcript
 )
 _START_BYTES = 4096
+_SET_NAME = regex.compile(r"\.quiz(?:-\d+)?\.jsonl$")
+
+
+def set_names(folder: Path, name: str) -> Iterator[Path]:
+    """Those that the question set of a quiz may have, without end."""
+    yield folder / f"{name}.quiz.jsonl"
+    yield from (folder / f"{name}.quiz-{number}.jsonl" for number in count(2))
 
 
 def is_earlier_output(file: Path) -> bool:
-    """Where there is a record of the file, that decides: an output that was edited is the user's."""
+    """A record of the file decides: an output that was edited is the user's, unless it is a quiz's set."""
     try:
-        if has_record(file):
+        if has_record(file) and not _SET_NAME.search(file.name):
             return is_recorded(file)
         with file.open("rb") as stream:
-            return bool(_STARTS.match(stream.read(_START_BYTES)))
+            start = stream.read(_START_BYTES)
+        return bool(_STARTS.match(start) or (_SET_NAME.search(file.name) and b'"questions"' in start))
     except OSError:  # its reader will name the cause
         return False
 
