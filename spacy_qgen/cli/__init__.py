@@ -4,6 +4,7 @@ import typer
 from spacy.cli import app
 
 from .benchmark import benchmark
+from .check import check
 from .console import OneLineErrors
 from .evaluate import evaluate
 from .generate import generate
@@ -13,6 +14,7 @@ from .quiz import quiz
 qgen_cli = typer.Typer(name="qgen", help="Turn text into checked questions.", no_args_is_help=True)
 qgen_cli.command("quiz", cls=OneLineErrors)(quiz)
 qgen_cli.command("generate", cls=OneLineErrors)(generate)
+qgen_cli.command("check", cls=OneLineErrors)(check)
 qgen_cli.command("prepare", cls=OneLineErrors)(prepare)
 qgen_cli.command("evaluate", cls=OneLineErrors)(evaluate)
 qgen_cli.command("benchmark", cls=OneLineErrors)(benchmark)

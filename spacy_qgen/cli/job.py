@@ -51,7 +51,7 @@ def open_documents(
 ) -> Iterator[tuple[Spool[Document], list[str]]]:
     """With a line on each sort of file that was skipped."""
     files, skipped = find_files(options.paths, *output.files, *_transcripts(options))
-    with read_documents(files, options.input_format, options.markdown) as documents:
+    with read_documents(files, options.input_format, options.markdown, options.pages) as documents:
         chosen.check_ids(document.id for document in documents if not document.error)
         yield documents, skipped
 

@@ -16,6 +16,7 @@ from srsly import is_json_serializable
 from ..errors import QGenError, first_line
 from ..pipeline.load import build, load_named, takes_spacy_model
 from ..reading.document import Document
+from ..reading.sets import SetRow
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Order:
     entities: str = "auto"
     is_for_people: bool = False  # the results hold the clean text in place of the user's
     code: Sequence[str] = ()  # the user's Python files, which register parts
+    is_check: bool = False  # the documents bring their questions, and `settings` are those of `qgen_relex`
 
     def __post_init__(self) -> None:
         for name, value in self.settings.items():
@@ -35,6 +37,10 @@ class Order:
         for file in self.code:
             _import(Path(file).expanduser().resolve())
         settings = dict(self.settings)
+        if self.is_check:
+            from ..pipeline.load import build_checker
+
+            return build_checker(self.entities, settings)
         return load_named(self.pipeline, settings) if self.pipeline else build(self.entities, None, settings)
 
     def digest(self, documents: Iterable[Document]) -> str:
@@ -53,6 +59,7 @@ class Order:
         )
         for each in documents:
             own = [each.id, each.text, each.answers, each.is_markdown, each.pages, bool(each.error)]
+            own += [each.questions] if isinstance(each, SetRow) else []
             digest.update(json.dumps(own, sort_keys=True).encode())
         return digest.hexdigest()[:16]
 

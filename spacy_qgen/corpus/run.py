@@ -13,15 +13,15 @@ from ..exporting.formats import Format
 from ..exporting.output import Output
 from ..models.conversation import Usage
 from ..models.hub import logger
-from ..pipeline.component import component_of
 from ..pipeline.load import describe
 from ..reading.clean import CleanText
 from ..reading.document import Document, Result
+from ..reading.sets import SetRow
 from ..reading.spool import Spool
 from .journal import Journal, open_journal, other_journals
 from .on_ray import check_installed, run_on_ray
 from .order import Order
-from .worker import BATCH_SIZE, Worker, batches, in_source
+from .worker import BATCH_SIZE, Worker, batches, in_source, settings_of
 
 _DEAR_BATCH_SIZE = 4  # a chat model's work is saved sooner, since it costs time or money
 _BAR_DELAY = 3  # seconds: short work needs no bar
@@ -121,21 +121,41 @@ def _way_on(journal: Journal, total: int) -> str:
     return kept if journal.done else ""
 
 
+@dataclass(frozen=True)
+class _Pace:
+    """How much is asked, apart from the settings: those hold the models, which the worker may drop."""
+
+    batch_size: int = _DEAR_BATCH_SIZE
+    n: int = 0
+    per_answer: int = 0
+    total: int | None = None  # of a quiz, whose documents are one batch
+
+    def requested(self, documents: Iterable[Document]) -> int:
+        count, has_chosen = 0, False
+        for each in (each for each in documents if not each.error):
+            if isinstance(each, SetRow):
+                count += len(each.questions)
+            elif each.answers:
+                count += len(each.answers) * self.per_answer
+            elif not (self.total and has_chosen):
+                count, has_chosen = count + (self.total or self.n), True
+        return count
+
+
+def _pace_of(worker: Worker) -> _Pace:
+    if (own := settings_of(worker.nlp)) is None:
+        return _Pace()
+    return _Pace(BATCH_SIZE if own.generator else _DEAR_BATCH_SIZE, own.n, own.per_answer, own.total)
+
+
 def _work(
     order: Order, worker: Worker, documents: Spool[Document], done: int, engine: Engine
 ) -> Generator[tuple[list[Document], list[Result]], None, None]:
     """The batches after the first `done` documents, with their results."""
     if done == len(documents):
         return
-    settings = component_of(worker.nlp).settings
-    per_answer, n, in_all = settings.per_answer, settings.n, settings.total
-    usual_size = BATCH_SIZE if settings.generator else _DEAR_BATCH_SIZE
-    del settings  # it holds the models, which the worker must be free to drop
-    tokens, usage = 0, Usage()
-
-    def requested(some: Iterable[Document]) -> int:
-        supplied = [len(each.answers) * per_answer for each in some if not each.error]
-        return sum(supplied) + (in_all * (0 in supplied) if in_all else n * supplied.count(0))
+    pace = _pace_of(worker)
+    requested, tokens, usage = pace.requested, 0, Usage()
 
     def on_tokens(count: int) -> None:
         nonlocal tokens
@@ -145,7 +165,7 @@ def _work(
 
     total, initial = requested(documents), requested(islice(documents, done))
     rest = islice(documents, done, None)
-    left = [list(rest)] if in_all else batches(rest, engine.batch_size or usual_size)
+    left = [list(rest)] if pace.total else batches(rest, engine.batch_size or pace.batch_size)
     bar = tqdm(
         total=total, initial=initial, unit="question", delay=_BAR_DELAY, disable=None, leave=False, miniters=0
     )

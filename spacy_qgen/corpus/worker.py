@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.language import Language
 
+from ..ask.settings import Settings
 from ..errors import QGenError, first_line
 from ..models.conversation import Usage
-from ..pipeline.component import component_of
+from ..pipeline.component import QuestionGenerator
 from ..pipeline.pieces import pipe_in_pieces
 from ..pipeline.reading import doc_of
 from ..question import Report
 from ..reading.clean import CleanText
 from ..reading.document import Document, Result
 from ..reading.left_out import count_left_out
+from ..reading.sets import SetRow
 from .order import Order
 
 OnCount = Callable[[int], object]
@@ -61,11 +63,11 @@ class Worker:
         # spaCy keeps every word that it has seen, and not every component works in a memory zone.
         if len(self.nlp.vocab.strings) - self._known > _MAX_STRINGS:
             self.nlp = self._order.load()
-        before = component_of(self.nlp).usage
+        before = _part_of(self.nlp).usage
         try:
             results = self._results(documents, on_questions, on_tokens)
         finally:
-            used = component_of(self.nlp).usage.plus(before, -1)
+            used = _part_of(self.nlp).usage.plus(before, -1)
             self.usage = self.usage.plus(used)
         return Done(results, used)
 
@@ -77,7 +79,7 @@ class Worker:
         except (QGenError, OSError):
             raise
         except Exception as fault:
-            if component_of(self.nlp).settings.total:  # asked alone, each document would get a whole quiz
+            if (settings := settings_of(self.nlp)) and settings.total:  # alone, each would get a whole quiz
                 raise QGenError(f"The pipeline failed: {first_line(fault)}") from fault
             # A document that breaks the pipeline would otherwise stop the run there, each time it resumes.
             results = list(map(self._alone, documents))
@@ -103,9 +105,13 @@ def results_of(
     on_questions: OnCount | None = None,
     on_tokens: OnCount | None = None,
 ) -> list[Result]:
-    cleans = [CleanText(document) for document in documents if not document.error]
+    readable = [document for document in documents if not document.error]
+    cleans = list(map(CleanText, readable))
     docs = [doc_of(nlp, clean) for clean in cleans]
-    config = {component_of(nlp).name: {"on_questions": on_questions}}
+    for doc, document in zip(docs, readable, strict=True):
+        if isinstance(document, SetRow):
+            doc._.qgen_drafts = list(document.questions)
+    config = {_part_of(nlp).name: {"on_questions": on_questions}}
     piped = pipe_in_pieces(nlp, docs, on_tokens, component_cfg=config, batch_size=max(len(docs), 1))
     done = iter(list(zip(piped, cleans, strict=True)))
     results = []
@@ -122,9 +128,20 @@ def results_of(
 
 def in_source(nlp: Language, result: Result, document: Document, clean: CleanText) -> Result:
     """From the result for people to the one for programs, which has the user's own text."""
-    has_plain_keys = component_of(nlp).settings.generator is None
+    has_plain_keys = not ((settings := settings_of(nlp)) and settings.generator)
     questions = [clean.in_source(each, has_plain_keys) for each in result.questions]
     return replace(result, questions=questions, text=document.text)
+
+
+def settings_of(nlp: Language) -> Settings | None:
+    """Those of `qgen`, which a pipeline that only checks does not have."""
+    return part.settings if isinstance(part := _part_of(nlp), QuestionGenerator) else None
+
+
+def _part_of(nlp: Language) -> Any:
+    """The component that does the work: `qgen`, or else the `qgen_relex` at the end."""
+    parts = [part for _, part in nlp.pipeline]
+    return next((part for part in parts if isinstance(part, QuestionGenerator)), parts[-1])
 
 
 def _failed(document: Document, error: str) -> Result:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePath
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 import regex
 
@@ -51,21 +51,29 @@ def write_quiz(results: Iterable[Result], out: TextIO) -> None:
 
 def write_verdicts(results: Iterable[Result], out: TextIO) -> None:
     """What was kept of a question set, and why the rest was not."""
-    kept = rejected = 0
-    heading = None
+    counts, heading = Counts(), None
     for result in results:
-        lines = list(_questions(result, kept + 1))
+        lines = list(_questions(result, counts.kept + 1))
         for each in result.report.rejected:
             lines += [f"  Rejected: {printable(each.draft)}", f"     Why: {_why(each)}"]
         if lines := [*lines, *(_shortfall(result) if result.error else ())]:
             before, heading = heading, printable(result.id)  # a table has many rows for one document
             _write([heading] * (heading != before) + lines, out, is_first=before in (None, heading))
-        kept, rejected = kept + len(result.questions), rejected + len(result.report.rejected)
-    _write([verdict_counts(kept, rejected)], out, is_first=heading is None)
+        counts = counts.plus(result)
+    _write([str(counts)], out, is_first=heading is None)
 
 
-def verdict_counts(kept: int, rejected: int) -> str:
-    return f"Checked {kept + rejected:,} question(s): {kept:,} kept, {rejected:,} rejected."
+class Counts(NamedTuple):
+    """The last line of a check."""
+
+    kept: int = 0
+    rejected: int = 0
+
+    def plus(self, result: Result) -> "Counts":
+        return Counts(self.kept + len(result.questions), self.rejected + len(result.report.rejected))
+
+    def __str__(self) -> str:
+        return f"Checked {sum(self):,} question(s): {self.kept:,} kept, {self.rejected:,} rejected."
 
 
 def _why(rejection: Rejection) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
@@ -49,7 +50,7 @@ def _spread_rows(text: str, blocks: Iterator[str], source: str) -> Iterator[Row]
                 raise QGenError(f"{source}: row {number}: {problem}") from None
             text += more
         else:
-            yield _row(row, source, number)
+            yield replace(_row(row, source, number), unit="row")
             number += 1
     if any(rest.strip() for rest in chain([text[at + 1 :]], blocks)):
         raise QGenError(f"{source}: Not valid JSON: there is more after the array of rows.")

@@ -33,9 +33,10 @@ class Row:
     line: int
     fields: Mapping[str, Any] = field(default_factory=dict)
     problem: str | None = None
+    unit: str = "line"  # or "row", where rows are counted since they do not each have a line
 
     def error(self, problem: object) -> str:
-        return f"{self.source}, line {self.line}: {problem}"
+        return f"{self.source}, {self.unit} {self.line}: {problem}"
 
 
 def lines_of(blocks: Iterable[str]) -> Iterator[str]:
@@ -70,7 +71,7 @@ def from_row(row: Row, *, is_markdown: bool = False) -> Document:
                 raise QGenError(f'The row has no "text": {dict(row.fields)!r:.60}.{hint}')
             raise QGenError(f'"text" must be a string, not {text!r:.40}.{hint}')
         check_length(len(text))
-        _check_whole(text)
+        check_whole(text)
         said = str(row.fields.get("markdown")).strip().lower()
         return Document(
             identifier, text, _answers(text, row), said in _YES or (is_markdown and said not in _NO)
@@ -95,11 +96,11 @@ def _answers(text: str, row: Row) -> list[Answer]:
 
 def _located(text: str, given: Any) -> list[Answer]:
     answers = [answer for answer in locate_all(text, given) if answer["text"].strip()]
-    _check_whole("".join(answer["text"] for answer in answers))
+    check_whole("".join(answer["text"] for answer in answers))
     return answers
 
 
-def _check_whole(text: str) -> None:
+def check_whole(text: str) -> None:
     if _HALF.search(text):
         raise QGenError("The text holds half of a surrogate pair, as when an emoji is cut in two.")
 
