@@ -10,6 +10,8 @@ import regex
 
 from ..errors import QGenError
 from ..question import Question
+from ..text.cleaning import denoise
+from ..text.edits import Edited
 from .csv import FORMULA, plain_rows
 from .decoding import read_blocks
 from .document import Document
@@ -22,6 +24,7 @@ _FEWEST, _MOST = 2, 8  # options
 _FIELDS = {each.name for each in fields(Question)}
 _ALIASES = {"question": "text", "options": "choices"}
 _OPTION = regex.compile(r"(?:choice|option)s?[ _-]?(?:\d*|[a-z])|[a-h]")  # the name of a column
+_FENCE = regex.compile(r"(?m)^```\w*[ \t]*$")
 _SHAPE = '{"text": "...", "answer": "..."}'
 
 
@@ -39,6 +42,8 @@ def read_set(name: str, kinds: Collection[str], is_markdown: bool = False) -> Sp
         raise QGenError(f"{name}: a question set is JSONL, JSON or CSV, and not a {ending} file.")
     blocks = read_blocks(name)
     start = next(filter(None, blocks), "")
+    if _FENCE.match(start.lstrip()):  # as copied from a chat. The lines keep their numbers
+        start = _FENCE.sub("", start + "".join(blocks))
     blocks = chain([start], blocks)
     rows = Spool[Document]()
     if ENDINGS.get(ending) == "jsonl" or regex.match(r"\s*(?:[\[{]|$)", start):
@@ -111,11 +116,11 @@ def _question(given: Any, kinds: Collection[str]) -> dict[str, Any]:
 
 
 def _text(name: str, value: Any) -> str:
-    """A year or a truth value may come without quotes."""
+    """Spelled as the clean text is. A year or a truth value may come without quotes."""
     if not isinstance(value, str | int | float):
         raise QGenError(f'"{name}" must hold text, not {value!r:.40}.')
-    check_whole(text := str(value).strip())
-    return text
+    check_whole(text := str(value))
+    return Edited(text, denoise(text)).text.strip()
 
 
 def _key(answer: str, choices: Sequence[str]) -> str:
@@ -133,7 +138,7 @@ def _as_json(row: Row) -> Row:
     cells = {name: _unguarded(cell.strip()) for name, cell in row.fields.items()}
     question: dict[str, Any] = {name: cells.get(name) for name in ("id", "kind", "answer", "explanation")}
     question["text"] = cells.get("question")
-    question["choices"] = [cell for name, cell in cells.items() if _OPTION.fullmatch(name)]
+    question["choices"] = [cells[name] for name in sorted(cells) if _OPTION.fullmatch(name)]
     if page := regex.fullmatch(r"(\d{1,9})(?:[.,]0+)?", cells.get("page", "")):
         question["meta"] = {"page": int(page[1])}
     text = cells.get("context") or cells.get("text")

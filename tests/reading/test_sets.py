@@ -67,6 +67,7 @@ def test_a_csv_that_a_spreadsheet_saved_with_a_teacher_s_rows():
     ("given", "read"),
     [
         ("When?", {}),
+        ({"text": "When?", "answer": "cafe\u0301\xa0time"}, {"answer": "café time"}),
         ({"Question": " When? ", "answer": 1931, "id": 7, "hint": "x"}, {"answer": "1931", "id": "7"}),
         ({"text": "When?", "answer": False, "kind": "True/False"}, {"answer": "false", "kind": "true_false"}),
         ({"text": "When?", "answer": 0, "options": [0, 1]}, {"answer": "0", "choices": ["0", "1"]}),
@@ -110,6 +111,23 @@ def test_a_malformed_row_names_its_line_and_the_cause_and_the_others_are_read(ch
     before, bad, after = rows("set.jsonl")
     assert bad.error.startswith(f"set.jsonl, line 2: {cause}") and not bad.questions
     assert before.questions == after.questions == GOOD["questions"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("set.json", json.dumps([GOOD], indent=2)),
+        ("set.txt", json.dumps(GOOD)),
+        ("set.csv", "context,answer,question\nIt sank in 1931.,1931,When?"),
+    ],
+)
+def test_a_set_that_was_copied_from_a_chat_with_its_fence(name, content):
+    assert [row.questions for row in rows(name, f"```json\n{content}\n```\n")] == [GOOD["questions"]]
+
+
+def test_a_letter_keys_the_option_of_that_name_wherever_its_column_stands():
+    (row,) = rows("set.csv", "question,B,A,answer,context\nWhen?,1952,1931,A,It sank in 1931.")
+    assert row.questions == [{"text": "When?", "answer": "1931", "choices": ["1931", "1952"]}]
 
 
 def test_in_an_array_the_row_is_named():
