@@ -120,7 +120,7 @@ def _text(name: str, value: Any) -> str:
     if not isinstance(value, str | int | float):
         raise QGenError(f'"{name}" must hold text, not {value!r:.40}.')
     check_whole(text := str(value))
-    return Edited(text, denoise(text)).text.strip()
+    return " ".join(Edited(text, denoise(text)).text.split())
 
 
 def _key(answer: str, choices: Sequence[str]) -> str:
