@@ -59,8 +59,8 @@ class Order:
         )
         for each in documents:
             own = [each.id, each.text, each.answers, each.is_markdown, each.pages, bool(each.error)]
-            own += [each.questions] if isinstance(each, SetRow) else []
-            digest.update(json.dumps(own, sort_keys=True).encode())
+            questions = [each.questions] if isinstance(each, SetRow) else []
+            digest.update(json.dumps([*own, *questions], sort_keys=True).encode())
         return digest.hexdigest()[:16]
 
 
