@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import extensions as extensions
 from .errors import QGenError
-from .pipeline.load import load
+from .pipeline.load import check, load
 from .protocols import Draft, Reading, Request, Target
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ __all__ = [
     "Request",
     "Target",
     "Task",
+    "check",
     "export",
     "load",
     "read",

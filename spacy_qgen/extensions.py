@@ -7,7 +7,7 @@ the records only when they are used.
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from spacy.tokens import Doc
 
@@ -84,9 +84,18 @@ def get_answers(doc: Doc) -> tuple["Answer", ...]:
 
 
 def set_answers(doc: Doc, answers: Any) -> None:
-    from .text.locate import locate_all
+    from .text.locate import Found, locate_all
 
-    store(doc, "qgen_answers", locate_all(doc.text, answers))
+    store(doc, "qgen_answers", located := locate_all(doc.text, answers))
+    store(doc, "found", [place for place, answer in enumerate(located) if isinstance(answer, Found)])
+
+
+def answers_to_ask(doc: Doc) -> list["Answer"]:
+    """Each that came with no offset is `Found` again."""
+    from .text.locate import Found
+
+    found = set(stored(doc, "found", ()))
+    return [cast("Answer", Found(own)) if at in found else own for at, own in enumerate(get_answers(doc))]
 
 
 def get_delex(doc: Doc) -> "Delex":

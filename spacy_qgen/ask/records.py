@@ -98,6 +98,7 @@ class Task:
     idea: Idea | None = None
     style: str = ""  # of a deep question: "why", "compare" or "apply"
     secrets: tuple[str, ...] = ()  # the keys of other questions, which this one must not state
+    is_last_try: bool = False
 
     @property
     def is_supplied(self) -> bool:

@@ -1,34 +1,40 @@
 """The step for a key that its writer worded: a phrase or a sentence, which need not be the text's own."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from ..ask.records import Item, Verdict
 from ..question import Rejection
-from ..text.compare import roots
+from ..text.compare import content_words, has_forms, holds, roots
 from .evidence import own_roots
 
 _LEAST_SUPPORT = 0.5  # of a key's own words, the share that its evidence must have
 
 
-def check_key(items: Sequence[Item]) -> Iterator[Verdict]:
-    """Drops a key from the writer's own knowledge, and marks down an item that strays from the text."""
+def check_key(is_verified: bool, items: Sequence[Item]) -> Iterator[Verdict]:
+    """Where no model will verify a key, its words must show that it is not the writer's own knowledge."""
     for item in items:
-        yield item if item.task.kind.is_quoted else _checked(item)
+        yield item if item.task.kind.is_quoted else _checked(item, is_verified)
 
 
-def _checked(item: Item) -> Verdict:
-    task, text = item.task, item.task.source.outline.text
+def _checked(item: Item, is_verified: bool) -> Verdict:
+    task = item.task
     if not item.answer:
         return Rejection(item.text, "unanswerable", "the writer gave no answer")
-    shown = roots(" ".join(text[slice(*span)] for span in item.evidence))
-    support = 1.0 if item.answer_span else _share(own_roots(item), shown)
-    if support < _LEAST_SUPPORT and not task.is_supplied:
+    if not task.is_supplied and has_forms(content_words(item.text), content_words(item.answer)):
+        return Rejection(item.text, "holds_answer", item.answer)
+    # A supplied answer cannot be exchanged, so on its last try it keeps such a draft.
+    if not task.is_last_try and (
+        secret := next((each for each in task.secrets if holds(item.text, each)), None)
+    ):
+        return Rejection(item.text, "gives_away", f"it states another answer, {secret!r}")
+    if task.idea and task.idea.source == "topic" and not task.idea.covers(item):
+        return Rejection(item.text, "off_topic", f"it is not about {task.idea.name!r}")
+    if not (is_verified or task.is_supplied) and key_share(item) < _LEAST_SUPPORT:
         return Rejection(item.text, "unsupported", f"the passage does not say {item.answer!r}")
-    around = roots(" ".join([task.passage.source, *(text[slice(*span)] for span in task.headings)]))
-    nearness = 0.5 + 0.3 * support + 0.2 * _share(roots(item.text), around)
-    return replace(item, score=item.score * nearness)
+    return item
 
 
-def _share(part: frozenset[str], whole: frozenset[str]) -> float:
-    return len(part & whole) / len(part) if part else 1.0
+def key_share(item: Item) -> float:
+    text, own = item.task.source.outline.text, own_roots(item)
+    shown = roots(" ".join(text[slice(*span)] for span in item.evidence))
+    return 1.0 if item.answer_span or not own else len(own & shown) / len(own)

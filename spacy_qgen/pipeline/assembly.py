@@ -73,7 +73,7 @@ def steps_for(searches: Searches, settings: Settings) -> Steps:
         add_evidence,
         check_lists,
         partial(check_repeats, searches),
-        *([] if settings.generator else [check_key]),
+        *([] if settings.generator else [partial(check_key, settings.verifier is not None)]),
     ]
     dear: list[Check] = [
         partial(check_support, settings.verifier) if settings.verifier else partial(check_reading, settings),

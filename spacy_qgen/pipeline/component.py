@@ -113,9 +113,10 @@ class QuestionGenerator(Pipe):
         trained = self.settings.trained_strategy
         hidden = hidden_names(doc, self.settings.strategy, bool(self.conversation), trained)
         if trained not in (None, hidden.strategy):
+            owner = "qgen_delex" if hidden.is_by_delex else self.name
             raise QGenError(
-                f"{'qgen_delex' if hidden.is_by_delex else self.name} has the strategy {hidden.strategy!r}, but "
-                f"the generator was trained with {trained!r}. Leave the strategy unset, or make them the same."
+                f"{owner} has the strategy {hidden.strategy!r}, but the generator was trained with "
+                f"{trained!r}. Leave the strategy unset, or make them the same."
             )
         return hidden.mentions
 

@@ -1,14 +1,17 @@
-"""`spacy_qgen.load`: a ready pipeline."""
+"""`spacy_qgen.load` and `spacy_qgen.check`: ready pipelines."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import spacy
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ..errors import QGenError, first_line
+from ..extensions import store, stored
 from ..models.hub import NER, PRESETS, logger
+from .pieces import tokenized
 from .positions import factory_of
 
 SPACY_MODEL = "en_core_web_sm"
@@ -40,6 +43,23 @@ def load(
     return nlp
 
 
+def check(
+    text: str | Doc, questions: Iterable[Mapping[str, Any]], *, entities: str = "auto", **settings: Any
+) -> Doc:
+    """Put questions that anyone wrote before the full checks. All other settings go to `qgen_relex`.
+
+    What passes is in `doc._.questions`, and the rest in `doc._.qgen_report.rejected`.
+    """
+    if callable(settings.get("model")):
+        settings["model"] = _block_of(settings["model"])
+    nlp = build_checker(entities, settings)
+    doc = tokenized(nlp, text if isinstance(text, str) else text.text)
+    doc._.qgen_drafts = list(questions) if isinstance(questions, Iterator) else questions
+    if isinstance(text, Doc) and (pages := stored(text, "pages")):
+        store(doc, "pages", pages)
+    return nlp(doc)
+
+
 def _block_of(function: Callable[..., str]) -> dict[str, str]:
     """A config holds only names, so the function gets one for as long as this process runs."""
     from ..models.function import UNNAMED
@@ -64,14 +84,24 @@ def with_preset(preset: str | None, settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def build(entities: str, strategy: str | None, settings: dict[str, Any]) -> Language:
-    if takes_spacy_model(entities):
-        nlp = spacy.load(SPACY_MODEL, config=_LONG_TEXTS)
-    else:
-        nlp = spacy.blank("en", config=_LONG_TEXTS)
-        nlp.add_pipe("sentencizer")
-        nlp.add_pipe("qgen_ents", config={"device": settings.get("device", "auto")})
+    nlp = _with_entities(entities, settings.get("device", "auto"))
     nlp.add_pipe("qgen_delex", config={"strategy": strategy})
     nlp.add_pipe("qgen", config=settings)
+    return nlp
+
+
+def build_checker(entities: str, settings: dict[str, Any]) -> Language:
+    nlp = _with_entities(entities, settings.get("device", "auto"))
+    nlp.add_pipe("qgen_relex", config={"verify": True, **settings})
+    return nlp
+
+
+def _with_entities(entities: str, device: str) -> Language:
+    if takes_spacy_model(entities):
+        return spacy.load(SPACY_MODEL, config=_LONG_TEXTS)
+    nlp = spacy.blank("en", config=_LONG_TEXTS)
+    nlp.add_pipe("sentencizer")
+    nlp.add_pipe("qgen_ents", config={"device": device})
     return nlp
 
 

@@ -8,7 +8,8 @@ from ..ask.records import Item, Outcome, Source, Task
 from ..ask.settings import Settings
 from ..protocols import Target
 from ..question import Rejection
-from ..text.locate import Answer
+from ..text.compare import holds
+from ..text.locate import Answer, Found
 from .tasks import first_try, language_note, next_try, takes_passages
 
 
@@ -19,7 +20,10 @@ class SuppliedAnswers:
         self._source = source
         self._settings = settings
         self._failed: list[Task] = []
-        planned = [each for index, answer in enumerate(answers) for each in self._planned(index, answer)]
+        self._answers = list(map(self._where_defined, answers))
+        planned = [
+            each for index, answer in enumerate(self._answers) for each in self._planned(index, answer)
+        ]
         self.refused: Sequence[Rejection] = [each for each in planned if isinstance(each, Rejection)]
         self._first = [each for each in planned if isinstance(each, Task)]
 
@@ -36,6 +40,26 @@ class SuppliedAnswers:
         in_order = sorted(self._failed, key=lambda task: task.answer_index or 0)
         failed = dict.fromkeys(repr(task.answer) for task in in_order)
         return [f"Too few drafts passed the checks for {', '.join(failed)}."] if failed else []
+
+    def _where_defined(self, answer: Answer) -> Answer:
+        """A bare term is asked where the text explains it. An offset stays where the user put it."""
+        if not isinstance(answer, Found):
+            return answer
+        terms, text = self._source.terms, self._source.outline.text
+        for start, end in terms.mentions(answer["text"]):
+            if terms.definedness(start, end) and text[start:end].lower() == answer["text"].lower():
+                return Answer(text=text[start:end], start=start, end=end)
+        return answer
+
+    def _beside(self, start: int, own: str) -> tuple[str, ...]:
+        """The other answers of its sentence, which a question on this one would easily give away."""
+        first, last = self._source.outline.spans(start, start + 1)[0]
+        near = (
+            each["text"]
+            for each in self._answers
+            if each["start"] is not None and first <= each["start"] < last
+        )
+        return tuple(dict.fromkeys(text for text in near if not holds(own, text) and not holds(text, own)))
 
     def _planned(self, index: int, answer: Answer) -> Iterator[Task | Rejection]:
         """The kinds take turns, from one answer to the next."""
@@ -55,4 +79,5 @@ class SuppliedAnswers:
                 self.notes[note] = None
             else:
                 task = first_try(self._source, kind, Target(start, end, 1.0), settings, text)
-                yield replace(task, answer_index=index, is_free=is_free, count=count)
+                secrets = () if settings.generator or is_free else self._beside(start, text)
+                yield replace(task, answer_index=index, is_free=is_free, count=count, secrets=secrets)

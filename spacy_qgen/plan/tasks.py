@@ -41,7 +41,8 @@ def next_try(outcome: Outcome, settings: Settings) -> Task | None:
         return None
     size, opening = ways[retry]
     passage = _passage(task.source, task.kind, task.target, size)
-    return replace(task, passage=passage, opening=opening, count=missing, retry=retry, tried=tried)
+    task = replace(task, passage=passage, opening=opening, count=missing, retry=retry, tried=tried)
+    return replace(task, is_last_try=retry + 1 == len(ways))
 
 
 def language_note(passage: str, settings: Settings) -> str | None:

@@ -12,6 +12,7 @@ from typing import Any
 from ..question import Entity, Evidence, Question
 from ..text.cleaning import denoise, unwrap_blocks
 from ..text.edits import Edit, Edited
+from ..text.locate import Found
 from .dialects import dialect_edits, formula_edits
 from .document import Document
 from .formulas.latex import latex_edits
@@ -45,7 +46,7 @@ class CleanText:
                 yield {"text": answer["text"]}
                 continue
             start, end = self._forward(start, end)
-            yield {"text": self.text[start:end], "start": start}
+            yield {"text": self.text[start:end], "start": None if isinstance(answer, Found) else start}
 
     def pages(self) -> list[tuple[int, int]]:
         """Each offset of the clean text at which the page changes, and the page from there."""

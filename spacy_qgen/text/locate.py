@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from itertools import chain, repeat
 from numbers import Integral, Real
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
 import regex
 from spacy.tokens import Span
@@ -20,6 +20,10 @@ class Answer(TypedDict):
     text: str
     start: int | None
     end: int | None
+
+
+class Found(dict[str, Any]):
+    """An `Answer` that came with no offset, and stands at its first mention for want of a better one."""
 
 
 def locate_all(text: str, answers: Any) -> list[Answer]:
@@ -64,7 +68,8 @@ def _locate(text: str, answer: Any) -> Answer:
         )
     if span is None:
         return Answer(text=answer, start=None, end=None)
-    return Answer(text=text[slice(*span)], start=span[0], end=span[1])
+    located = Answer(text=text[slice(*span)], start=span[0], end=span[1])
+    return cast(Answer, Found(located)) if start is None else located
 
 
 def find(text: str, answer: str) -> tuple[int, int] | None:

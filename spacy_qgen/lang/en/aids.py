@@ -13,8 +13,11 @@ SUMMARY = regex.compile(r"(?i)(?:\w+ )?(?:summary|recap)|key (?:points|concepts|
 ENTRY = regex.compile(r"(?P<term>[^:–—]{2,60}?)(?::| [-–—]|—) ?\S")
 # What an objective or a topic says of the task, and not of its subject.
 TASK_WORDS = frozenset(
-    "explain describe discuss define identify understand compare contrast distinguish differentiate list "
-    "summarize analyze evaluate outline recognize relevance significance importance basic".split()
+    regex.findall(
+        r"\w+",
+        "explain describe discuss define identify understand compare contrast distinguish "
+        "differentiate list summarize analyze evaluate outline recognize relevance significance importance basic",
+    )
 )
 # After a term that opens its sentence, and after one anywhere.
 IS_DEFINED = regex.compile(

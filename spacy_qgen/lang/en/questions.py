@@ -9,6 +9,8 @@ _ASKS = regex.compile(
 COUNTS_OR_DATES = regex.compile(r"(?i)\b(?:how m(?:any|uch)|when|wh\w+ year)\b")
 WANTED = regex.compile(r"(?i)^(?:what|which|how many) (?!year\b)(\w+)")  # the sort of thing that is asked for
 INSTRUCTS = regex.compile(r"(?:Explain|Describe|Compare|Contrast|Define|Distinguish)\b")
+ASKS_FOR_A_REASON = regex.compile(rf"Why\b|{INSTRUCTS.pattern}")
+TRUE_OR_FALSE = regex.compile(r"(?i)^(?:true or false|t/f)\s?[?:.]\s*|\s*\(?true or false[?.]?\)?$")
 _TEXT = r"(?:passage|paragraph|text|article|excerpt|context|story|sentence|document)"
 ALWAYS_GENERIC = regex.compile(
     rf"""(?ix) \b(?:
@@ -35,7 +37,8 @@ HAS_MANY_ANSWERS = regex.compile(
 OF_THE_ABOVE = regex.compile(r"(?i)(?:all|none|both|neither) of (?:the (?:above|options|answers)|these)\b")
 # It asks which option does not hold.
 NEGATIVE_STEM = regex.compile(
-    r"(?i)(?<=\bwhich (?:one )?of\b.*\b(?:is|are|was|were|do|does|did|can|would)) not\b|(?-i: NOT)\b|,? except\b(?=\W*$)"
+    r"(?i)(?<=\bwhich (?:one )?of\b.*\b(?:is|are|was|were|do|does|did|can|would)) not\b"
+    r"|(?-i: NOT)\b|,? except\b(?=\W*$)"
 )
 # It asks for any one of many things, or for two things at once.
 IS_LOOSE = regex.compile(

@@ -13,13 +13,13 @@ from spacy.util import minibatch
 from transformers import AutoModelForSeq2SeqLM
 
 from ...checks.reading import MATCH
-from ...extensions import get_answers
+from ...extensions import answers_to_ask
 from ...models.hub import READER, find_checkpoint, load_tokenizer, loading
 from ...models.process import resolve_device
 from ...models.reader import ExtractiveReader
 from ...models.seq2seq.generator import MAX_DRAFT_TOKENS
 from ...models.seq2seq.templates import HIGHLIGHT, default_template, fill
-from ...pipeline.assembly import plan_for, source_of
+from ...pipeline.assembly import searches_for, source_of
 from ...pipeline.component import component_of
 from ...protocols import Request
 from ...question import Question
@@ -119,8 +119,8 @@ class Baseline:
         docs = self._nlp.pipe((clean.text for clean in cleans), disable=["qgen_delex", "qgen"])
         for place, (doc, clean) in enumerate(zip(docs, cleans, strict=True)):
             doc._.qgen_answers = list(clean.answers())
-            source = source_of(doc, (), self._settings)
-            for task in plan_for(source, get_answers(doc), self._settings).next_tasks((), ()):
+            source = source_of(doc, (), self._settings.target_ranker)
+            for task in searches_for({source: answers_to_ask(doc)}, self._settings)[source].next_tasks():
                 span = task.target.start, task.target.end
                 context, whole = (
                     source.outline.around(*span, size) for size in (self._chars, _PARAGRAPH_CHARS)
