@@ -14,7 +14,7 @@ from spacy.util import get_package_version
 from srsly import is_json_serializable
 
 from ..errors import QGenError, first_line
-from ..pipeline.load import build, load_named, takes_spacy_model
+from ..pipeline.load import build, build_checker, load_named, takes_spacy_model
 from ..reading.document import Document
 from ..reading.sets import SetRow
 
@@ -38,8 +38,6 @@ class Order:
             _import(Path(file).expanduser().resolve())
         settings = dict(self.settings)
         if self.is_check:
-            from ..pipeline.load import build_checker
-
             return build_checker(self.entities, settings)
         return load_named(self.pipeline, settings) if self.pipeline else build(self.entities, None, settings)
 

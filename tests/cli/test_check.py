@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
+from chat_server import ChatServer
 from support import annotator, qgen, read_jsonl, write_jsonl
 
 from spacy_qgen import Evidence, Question, Rejection, Report
@@ -57,7 +58,7 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def checker(monkeypatch):
-    monkeypatch.setattr("spacy_qgen.pipeline.load.build_checker", (checker := Checker()).build, raising=False)
+    monkeypatch.setattr("spacy_qgen.corpus.order.build_checker", (checker := Checker()).build)
     return checker
 
 
@@ -112,3 +113,16 @@ def test_a_stopped_run_resumes_unless_a_question_was_edited(checker, last, check
     write_jsonl("set.jsonl", [{**ROW, "questions": [GOOD, last]}, *[ROW] * 5])
     qgen("check", "set.jsonl", "-o", "out.jsonl")
     assert len(checker.seen) == checked and len(read_jsonl("out.jsonl")) == 6
+
+
+def test_the_real_checks_on_an_endpoint_keep_what_they_kept_in_either_of_our_formats(monkeypatch):
+    monkeypatch.setattr("spacy_qgen.pipeline.load._with_entities", lambda *_: annotator())
+    with ChatServer() as server:
+        options = "--endpoint", server.url, "--model", "tiny"
+        for name in ("out.jsonl", "out.csv"):
+            first = qgen("check", "set.jsonl", "-o", name, *options)
+            assert "1952" in first.stdout.partition("Why: ")[2] and "The chat model answered" in first.stderr
+            assert qgen("check", name, *options).stdout.endswith("1 kept, 0 rejected.\n")
+    ((kept,),) = (row["questions"] for row in read_jsonl("out.jsonl"))
+    assert kept["id"] == "mine" and kept["score"] > 0
+    assert "The old ferry sank in 1931." in [TEXT[each["start"] : each["end"]] for each in kept["evidence"]]
