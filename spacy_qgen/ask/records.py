@@ -97,6 +97,7 @@ class Task:
     aim: float = 0.0  # a checked item that scores less is kept only for want of better ones
     idea: Idea | None = None
     style: str = ""  # of a deep question: "why", "compare" or "apply"
+    cue: Span | None = None  # the sentence with its reason, contrast or rule
     secrets: tuple[str, ...] = ()  # the keys of other questions, which this one must not state
     is_last_try: bool = False
 
@@ -192,7 +193,8 @@ class Case(NamedTuple):
     task: Task
     question: str
     answer: str
-    premise: str
+    premise: str = ""
+    is_option: bool = False  # one of several that the text may well mention
 
     @property
     def is_statement(self) -> bool:

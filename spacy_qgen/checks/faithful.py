@@ -24,6 +24,8 @@ def guard(task: Task, text: str, settings: Settings) -> tuple[Entity, ...] | Rej
         language=language_of(passage.line.text, settings.language),
         headings=[(outline.text[start:end], start) for start, end in shown],
         is_used_nearby=outline.uses_word,
+        # "Benjamin Franklin" for a passage's "Franklin". The verifier shows whether he is the one meant.
+        document=outline if settings.verifier else None,
     ).check(text, task.target.start)
 
 

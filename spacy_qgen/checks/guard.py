@@ -1,6 +1,6 @@
 """The guard: every name and number of a question must stand in its passage."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
@@ -10,6 +10,7 @@ from ..delex.placeholders import MODEL_TOKEN, PLACEHOLDER
 from ..question import Entity, Rejection
 from ..text.index import Index
 from ..text.marks import CODE, FORMULA
+from ..text.passages import Outline
 from ..text.tokens import Token, fold, tokenize
 from .facts import Fact, facts_of, plain_facts_of
 
@@ -38,8 +39,10 @@ class Guard:
         language: str = "en",
         headings: Sequence[tuple[str, int]] = (),
         is_used_nearby: Callable[[str], bool] = lambda key: False,
+        document: Outline | None = None,
     ) -> None:
-        """`headings`, each with its offset, vouch for names and numbers too."""
+        """`headings`, each with its offset, vouch for names and numbers too, and a `document` for names."""
+        self._document = document
         self._language = language
         self._passage = passage
         self._entities = entities
@@ -66,7 +69,7 @@ class Guard:
                 return Rejection(question, f"unfaithful_{fact.kind}", f"the passage lacks {words!r}")
             entities.append(entity)
         for name in self._witness(question) if is_english else ():
-            if name.islower() and not any(index.holds(name) for *_, index in self._parts):
+            if name.islower() and not any(index.holds(name) for *_, index in self._vouching("name")):
                 return Rejection(question, "unfaithful_name", f"the passage lacks {name!r}")
         return tuple(dict.fromkeys(entities))
 
@@ -88,8 +91,13 @@ class Guard:
                 return Rejection(question, "dropped_symbol", f"between {a.text!r} and {b.text!r}")
         return None
 
+    def _vouching(self, kind: str) -> Iterator[tuple[str, int, Index]]:
+        yield from self._parts
+        if self._document and kind == "name":
+            yield self._document.text, 0, self._document.index
+
     def _locate(self, fact: Fact, near: int) -> Entity | None:
-        for text, offset, index in self._parts:
+        for text, offset, index in self._vouching(fact.kind):
             places = [(start + offset, end + offset) for start, end in index.find(fact.tokens)]
             if places:
                 start, end = min(places, key=lambda place: abs(place[0] - near))

@@ -1,12 +1,11 @@
 """Checks on the options of a multiple-choice item: plain rules, and answering it with the key hidden."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from ..ask.records import Case, Item
 from ..lang.en.questions import OF_THE_ABOVE
 from ..question import Rejection
-from ..text.compare import content_words
 from ..text.grounds import grounds_of
 from ..text.passages import Span
 from .support import premise_of
@@ -36,13 +35,16 @@ def _flaws(question: str, key: str, choices: Sequence[str]) -> Iterator[str]:
         yield "the right option is much longer than the others"
 
 
-def echoes_the_stem(question: str, key: str, others: Sequence[str]) -> bool:
-    """Whether the key alone repeats words of the question."""
-    asked = content_words(question)
-    return bool(asked & content_words(key)) and not any(asked & content_words(each) for each in others)
+def option_cases(item: Item, question: str, options: Sequence[str]) -> list[Case]:
+    """Each option as the answer, against the same sentences. The verifier is not told the key."""
+    premise = (
+        premise_of(item.task, [*item.evidence, *option_grounds(item, question, options)]) if options else ""
+    )
+    return [Case(item.task, question, option, premise, is_option=True) for option in options]
 
 
-def case_for(item: Item, question: str, option: str, spans: Iterable[Span] = ()) -> Case:
-    """An option is held against whatever the document says of it, and the verifier is not told the key."""
-    grounds = grounds_of(item.task.source.outline, question, option)
-    return Case(item.task, question, option, premise_of(item.task, [*spans, *grounds]))
+def option_grounds(item: Item, question: str, options: Sequence[str]) -> list[Span]:
+    """What the document says of the question, and of each option as its answer."""
+    outline = item.task.source.outline
+    each = (span for option in options for span in grounds_of(outline, question, option, most=1))
+    return sorted({*grounds_of(outline, question), *each})

@@ -13,9 +13,21 @@ HOLDS = 0.5
 
 
 def check_support(verifier: Verifier, items: Sequence[Item]) -> Iterator[Verdict]:
+    """The whole passage must bear it out, since a later sentence may take back what the evidence says.
+
+    How well the evidence alone does goes into the score.
+    """
     cases = [Case(item.task, item.text, key_of(item), premise_for(item)) for item in items]
-    for item, chance in zip(items, verifier(cases), strict=True):
-        yield supported(item, chance)
+    verdicts = list(map(supported, items, verifier(cases)))
+    narrow = {
+        place: case._replace(premise=premise)
+        for place, (case, verdict) in enumerate(zip(cases, verdicts, strict=True))
+        if isinstance(verdict, Item) and (premise := premise_of(case.task, verdict.evidence)) != case.premise
+    }
+    for place, chance in zip(narrow, verifier(list(narrow.values())), strict=True):
+        if not math.isnan(chance):
+            verdicts[place] = replace(items[place], signals={**items[place].signals, "support": chance})
+    yield from verdicts
 
 
 def supported(item: Item, chance: float) -> Verdict:

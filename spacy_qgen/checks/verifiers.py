@@ -13,10 +13,10 @@ from ..models.conversation import Conversation
 from ..models.entailment import Entailment
 from ..models.script import Script
 
-FIELDS = ("evidence", "question", "answer", "notes")
+FIELDS = ("question", "evidence", "answer", "notes")
 _CODES = "Codes such as {} stand for names that pupils will see, and make nothing unclear."
 _TOKENS = 3  # room for markup around the word
-_UNSCORED = 0.95  # how sure a reply usually is
+_UNSCORED = 0.995  # a model that gives no probabilities is taken at its word
 _BLANK = regex.compile(r"_{3,}")
 
 
@@ -36,6 +36,8 @@ def _hypothesis(case: Case) -> str:
     """The model reads a question and its answer as well as it would a statement made of them."""
     if case.is_statement:
         return case.question
+    if case.is_option:  # joined plainly, a wrong option passes if it merely stands near the right one
+        return f'"{case.answer}" is the right answer to the question "{case.question}"'
     if _BLANK.search(case.question):
         return _BLANK.sub(lambda _: case.answer, case.question.replace("a/an _", "a _"), count=1)
     return f"{case.question} {case.answer.rstrip('.')}."

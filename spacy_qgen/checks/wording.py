@@ -1,7 +1,6 @@
 """Cheap checks on how a question is put."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from ..ask.records import Item, Verdict
 from ..ask.settings import Settings
@@ -11,15 +10,12 @@ from ..lang.en.questions import (
     ALWAYS_GENERIC,
     FIRST_PERSON,
     INSTRUCTS,
-    IS_LOOSE,
     QUESTION_WORD,
     SPEAKERS,
 )
 from ..lang.en.standalone import outside_reference
 from ..question import Rejection
 from ..text.compare import holds, words
-
-_LOOSE = 0.7
 
 
 def check_wording(settings: Settings, items: Sequence[Item]) -> Iterator[Verdict]:
@@ -37,13 +33,6 @@ def check_wording(settings: Settings, items: Sequence[Item]) -> Iterator[Verdict
             yield Rejection(item.text, "not_standalone", word)
         else:
             yield item
-
-
-def mark_down_loose(items: Sequence[Item]) -> Iterator[Verdict]:
-    """One key cannot grade a question that has many answers, or two parts."""
-    for item in items:
-        is_loose = not item.task.kind.is_quoted and IS_LOOSE.search(item.text)
-        yield replace(item, score=_LOOSE * item.score) if is_loose else item
 
 
 def flaw_of(question: str, answer: str | None, passage: str, is_deep: bool = False) -> Rejection | None:

@@ -48,6 +48,10 @@ class Options:
     transcript: Annotated[
         str | None, Option(help="A JSONL file that keeps the chat model's prompts and replies, for reuse.")
     ] = None
+    entailment: Annotated[
+        str | None,
+        Option(help="What verifies keys: an NLI model's name or folder, chat, or auto (default)."),
+    ] = None
     entities: Annotated[str | None, Option(help="spacy (en_core_web_sm), hub, or auto (default).")] = None
 
     def __post_init__(self) -> None:
@@ -60,11 +64,13 @@ class Options:
 
     def settings(self) -> dict[str, Any]:
         """The component's, where the user gave them."""
-        return self._given("min_score", "model", "endpoint", "device", "strategy", "prompts", "transcript")
+        return self._given(
+            "min_score", "model", "entailment", "endpoint", "device", "strategy", "prompts", "transcript"
+        )
 
     def parts(self) -> list[str]:
         """The files and folders that the run is made of, which no output may replace."""
-        return [os.path.expanduser(each) for each in (self.model, self.prompts) if each]
+        return [os.path.expanduser(each) for each in (self.model, self.entailment, self.prompts) if each]
 
     def _given(self, *names: str) -> dict[str, Any]:
         return {name: value for name in names if (value := getattr(self, name)) not in (None, [])}

@@ -5,8 +5,8 @@ from itertools import islice
 
 import regex
 
-from ..ask.records import Case, Guesser, Item, Verifier
-from ..checks.options import case_for
+from ..ask.records import Guesser, Item, Verifier
+from ..checks.options import option_cases
 from ..delex.placeholders import PLACEHOLDER
 from ..lang.en.numbers import is_amount, other_amounts
 from ..lang.en.phrases import UNSUITABLE
@@ -16,7 +16,7 @@ from .likeness import written_like
 
 _SHORT_WORDS = 4
 _AMOUNTS = 5
-_MOST_LIKELY = 0.15  # that a wrong option is right
+_MOST_LIKELY = 0.3  # that a wrong option is right
 
 
 def candidates(items: Sequence[Item], guesser: Guesser, seed: int) -> list[list[str]]:
@@ -31,10 +31,8 @@ def candidates(items: Sequence[Item], guesser: Guesser, seed: int) -> list[list[
 def surely_wrong(
     items: Sequence[Item], options: Sequence[Sequence[str]], verifier: Verifier
 ) -> list[list[str]]:
-    cases: list[Case] = [
-        case_for(item, item.text, option, item.evidence)
-        for item, own in zip(items, options, strict=True)
-        for option in own
+    cases = [
+        case for item, own in zip(items, options, strict=True) for case in option_cases(item, item.text, own)
     ]
     chances = iter(verifier(cases))
     return [[option for option in own if next(chances) < _MOST_LIKELY] for own in options]

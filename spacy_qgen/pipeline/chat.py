@@ -30,6 +30,7 @@ class Chat(NamedTuple):
     guesser: Guesser
     verifier: Verifier
     critic: Verifier
+    by_chat: Verifier  # the verifier, or else a second opinion
 
 
 def make_chat(
@@ -38,21 +39,21 @@ def make_chat(
     device: str,
     prompts: str | None,
     transcript: str | None,
-    entailment: str | None = "auto",
+    entailment: str = "auto",
     level: str | None = None,
 ) -> Chat:
     scripts = _scripts(None if prompts is None else Path(prompts).expanduser())
     saved = None if transcript is None else Path(transcript).expanduser()
     conversation = Conversation(_model(model, endpoint, device), saved)
     if entailment == "auto":  # who brings an endpoint or a function expects no download
-        entailment = ENTAILMENT if endpoint is None and isinstance(model, str) else None
+        entailment = ENTAILMENT if endpoint is None and isinstance(model, str) else "chat"
+    by_chat = ByChat(conversation, scripts["verify"])
     return Chat(
         chat.ChatWriter(conversation, scripts, level),
         distractors.ChatGuesser(conversation, scripts["distractors"]),
-        ByEntailment(Entailment(entailment, device))
-        if entailment
-        else ByChat(conversation, scripts["verify"]),
+        by_chat if entailment == "chat" else ByEntailment(Entailment(entailment, device)),
         ByChat(conversation, scripts["check"]),
+        by_chat,
     )
 
 

@@ -13,7 +13,7 @@ from ..ask.search import question_of
 from ..checks.critic import criticize
 from ..checks.drafts import check_drafts, guard_of
 from ..checks.fitted import add_score
-from ..checks.foreign import check_form, check_keys
+from ..checks.foreign import check_form, check_keys, check_options
 from ..checks.guard import Witness
 from ..checks.score import check_score
 from ..extensions import get_delex, stored
@@ -24,7 +24,7 @@ from ..text.compare import wording
 from ..text.passages import Outline
 from ..writers.foreign import item_of
 from .hiding import hidden_names
-from .reading import with_page
+from .pages import with_page
 
 if TYPE_CHECKING:
     from .chat import Chat
@@ -85,6 +85,7 @@ class Checker:
     def _steps(self, outline: Outline) -> Iterator[Check]:
         yield partial(check_form, guard_of(outline, 0, len(outline.text), self.witness))
         if self.chat:
+            yield partial(check_options, list(dict.fromkeys([self.chat.verifier, self.chat.by_chat])))
             yield partial(check_keys, self.chat.verifier)
             yield partial(criticize, self.chat.critic)
         yield add_score

@@ -21,8 +21,8 @@ from ..models.endpoint import Endpoint
 from ..protocols import Scorer
 from .assembly import run, searches_for, source_of
 from .hiding import hidden_names
+from .pages import with_page
 from .positions import check_order
-from .reading import with_page
 from .saving import announce_saved, check_named, load_parts, save_parts
 
 _MAX_BATCH = 32  # spaCy's own batch sizes would hold back the first result for minutes

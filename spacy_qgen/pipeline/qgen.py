@@ -71,7 +71,7 @@ def make_qgen(
     topics: list[str] | None = None,
     level: str | None = None,
     total: int | None = None,
-    entailment: str | None = "auto",
+    entailment: str = "auto",
 ) -> Pipe:
     from ..ask.records import Writer
     from ..ask.settings import Settings

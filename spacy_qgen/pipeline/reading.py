@@ -3,17 +3,15 @@
 import os
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import QGenError
-from ..extensions import set_answers, store, stored
+from ..extensions import set_answers, store
 from ..models.hub import logger
-from ..question import Question
 from ..reading.clean import CleanText
-from ..reading.document import Id, page_at
+from ..reading.document import Id
 from ..reading.finding import find_files
 from ..reading.left_out import count_left_out, left_out_lines
 from ..reading.sources import read_documents
@@ -56,11 +54,3 @@ def doc_of(nlp: Language, clean: CleanText) -> Doc:
     if terms := clean.terms():
         store(doc, "bold", terms)
     return doc
-
-
-def with_page(question: Question, doc: Doc) -> Question:
-    """That of its answer, or else of its evidence, where the document has pages."""
-    if not (pages := stored(doc, "pages")):
-        return question
-    start = question.evidence[0].start if question.answer_start is None else question.answer_start
-    return replace(question, meta={**question.meta, "page": page_at(pages, start)})

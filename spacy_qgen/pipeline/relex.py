@@ -41,7 +41,7 @@ def make_relex(
     min_score: float = 0.0,
     model: Any = None,
     endpoint: str | None = None,
-    entailment: str | None = "auto",
+    entailment: str = "auto",
     device: str = "auto",
     strategy: str | None = None,
     prompts: str | None = None,

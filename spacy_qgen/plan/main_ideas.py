@@ -8,8 +8,8 @@ from functools import cached_property
 from ..ask.records import Idea, Item, Kind, Outcome, Source, Task
 from ..ask.settings import Settings
 from ..ask.turns import turns
-from ..lang.en.aids import ASKS_FOR_REASONS, CONTRASTS
-from ..lang.en.reasons import cue_of, is_past
+from ..lang.en.aids import ASKS_FOR_REASONS
+from ..lang.en.reasons import styles_for
 from ..protocols import Target
 from ..question import Rejection
 from ..text.compare import content_words
@@ -19,7 +19,8 @@ from .tasks import first_try, language_note
 
 _VISITS = 2  # to one passage, for one idea and kind
 _MOST_PER_TASK = 4
-_AIM = 0.8
+_MOST_TRIED = 4  # earlier drafts that a prompt lists
+_AIM = 0.75
 _CLUES = (10, 5)  # content words beside a blank: in a sentence that has the term in bold, and that defines it
 
 
@@ -36,6 +37,7 @@ class MainIdeas:
         self._past: list[Outcome] = []
         self._visits: Counter[tuple[Idea, Target, Kind]] = Counter()
         self._blanked: set[int] = set()  # sentences
+        self._known_cues: dict[Target, dict[str, Span]] = {}
 
     def next_tasks(self, last: Sequence[Outcome], kept: Sequence[Item]) -> list[Task]:
         self._past += last
@@ -84,9 +86,11 @@ class MainIdeas:
                 self._visits[idea, place, kind] += 1
                 earlier = (each for each in self._past if _meet(each.task.target, place))
                 tried = tuple(text for each in earlier if not each.task.kind.is_quoted for text in each.tried)
-                style = _style(passage.line.text, [each.style for each in asked]) if kind.is_inferred else ""
-                task = Task(self._source, kind, place, passage, retry=retry, idea=idea, style=style)
-                return replace(task, tried=tuple(dict.fromkeys(tried)), aim=self._aim)
+                task = Task(self._source, kind, place, passage, retry=retry, idea=idea, aim=self._aim)
+                if kind.is_inferred and (cues := self._cues(place)):
+                    style = min(cues, key=[each.style for each in asked].count)
+                    task = replace(task, style=style, cue=cues[style])
+                return replace(task, tried=tuple(dict.fromkeys(tried))[-_MOST_TRIED:])
         return None
 
     def _by_need(
@@ -111,9 +115,21 @@ class MainIdeas:
                     crowd = sum(_meet(place, task.target) for task in (*asked, *failed))
                     # A term is asked where it is defined, however many others are defined there.
                     crowding = (crowd + 0.3 * parts[self._part(place)]) * (0.3 if idea.mentions else 1)
+                    is_fit = not kind.is_inferred or bool(self._cues(place))
                     is_first = bool(idea.mentions) if kind.is_quoted else is_due
-                    needs[idea, place] = is_first, need / (1 + crowding) * 0.7**rank
+                    needs[idea, place] = is_fit, is_first, need / (1 + crowding) * 0.7**rank
         return sorted(needs, key=needs.__getitem__, reverse=True)
+
+    def _cues(self, place: Target) -> dict[str, Span]:
+        """A sentence for each style of deep question. Without one, a model makes a reason up."""
+        if place not in self._known_cues:
+            outline = self._source.outline
+            spans = (
+                span for span in outline.spans(place.start, place.end) if 0 in outline.asides[slice(*span)]
+            )
+            found = [(style, span) for span in spans for style in styles_for(outline.text[slice(*span)])]
+            self._known_cues[place] = dict(sorted(dict(reversed(found)).items()))
+        return self._known_cues[place]
 
     def _blank(self, kind: Kind, idea: Idea, place: Target, asked: Sequence[Task]) -> Task | None:
         """A sentence of the passage, with the idea's own term as its answer if it has one."""
@@ -123,7 +139,7 @@ class MainIdeas:
             if sentence not in self._blanked and (kind.suits is None or kind.suits(self._source, target)):
                 self._blanked.add(sentence)
                 task = first_try(self._source, kind, target, self._settings, outline.text[start:end])
-                return replace(task, idea=idea)
+                return replace(task, idea=idea, aim=self._aim)
         return None
 
     def _answers(self, idea: Idea, place: Target) -> Iterator[Span]:
@@ -160,13 +176,3 @@ def _weight(idea: Idea, kind: Kind) -> float:
 
 def _meet(first: Target, second: Target) -> bool:
     return first.start < second.end and second.start < first.end
-
-
-def _style(passage: str, used: Sequence[str]) -> str:
-    """The least used of those that the passage allows. A rule can be applied, and an event cannot."""
-    styles = ["why"]
-    if CONTRASTS.search(passage):
-        styles.insert(0, "compare")
-    if cue_of(passage) and not is_past(passage):
-        styles.insert(0, "apply")
-    return min(styles, key=used.count)

@@ -43,10 +43,8 @@ class SuppliedAnswers:
 
     def _where_defined(self, answer: Answer) -> Answer:
         """A bare term is asked where the text explains it. An offset stays where the user put it."""
-        if not isinstance(answer, Found):
-            return answer
-        terms, text = self._source.terms, self._source.outline.text
-        for start, end in terms.mentions(answer["text"]):
+        terms, text, is_bare = self._source.terms, self._source.outline.text, isinstance(answer, Found)
+        for start, end in terms.mentions(answer["text"]) if is_bare else ():
             if terms.definedness(start, end) and text[start:end].lower() == answer["text"].lower():
                 return Answer(text=text[start:end], start=start, end=end)
         return answer

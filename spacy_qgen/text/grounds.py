@@ -6,11 +6,10 @@ from ..lang.en.standalone import outside_reference
 from .compare import roots
 from .passages import Outline, Span
 
-_MOST = 4  # sentences, and one more for each few words of a long answer
-_WORDS_PER_SENTENCE = 6
+_WORDS_PER_SENTENCE = 6  # of a long answer, which may have more than `most` sentences
 
 
-def grounds_of(outline: Outline, question: str, answer: str = "") -> list[Span]:
+def grounds_of(outline: Outline, question: str, answer: str = "", most: int = 4) -> list[Span]:
     """The best sentence for the two together, that for the question alone, and those for the other words.
 
     A wrong answer leads to a sentence of its own, so the question's is needed to show that it is wrong.
@@ -29,7 +28,7 @@ def grounds_of(outline: Outline, question: str, answer: str = "") -> list[Span]:
 
     found = list(dict.fromkeys(each for each in (best(asked | key, ()), best(asked, ())) if each is not None))
     left = (asked | key).difference(*(lookup.words[place] for place in found))
-    while len(found) < _MOST + len(key) // _WORDS_PER_SENTENCE and (place := best(left, found)) is not None:
+    while len(found) < most + len(key) // _WORDS_PER_SENTENCE and (place := best(left, found)) is not None:
         shared = lookup.words[place] & left
         if len(shared) > 1 or shared & key or _adjoin(outline, place, found[0]):
             found.append(place)

@@ -17,6 +17,7 @@ from .blocks import find_blocks
 from .cleaning import tidy
 from .compare import content_words
 from .edits import Edit, Edited
+from .index import Index
 from .layout import Layout
 from .layout import Span as Span
 from .lookup import Lookup
@@ -87,6 +88,10 @@ class Outline:
     @cached_property
     def aids(self) -> Aids:
         return find_aids(self.text, list(find_blocks(self.text)))
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.text)
 
     @cached_property
     def lookup(self) -> Lookup:

@@ -1,7 +1,6 @@
 """The writer that has a chat model pick what to ask, and write question, answer and evidence."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 import regex
 
@@ -21,7 +20,8 @@ from .replies import Written, items_in, likelihood
 FIELDS = ("passage", "headings", "count", "notes", "answer", "focus", "style", "level")
 _SPARE = 1  # reading a passage costs more than a spare question on it
 _ITEM_TOKENS = 90
-_UNSCORED = 0.85  # high enough that a model without log-probabilities is not asked for spare questions
+_OPTION_WORDS = 10
+_UNSCORED = 0.5
 _STYLES = {
     "why": "that ask why or how",
     "compare": "that ask how two things differ",
@@ -88,6 +88,8 @@ def _focus(task: Task, mask: Mask) -> str:
 def _notes(task: Task, mask: Mask) -> Iterator[str]:
     if task.answer_span and (own := task.source.outline.spans(*task.answer_span)[0]) in _sentences(task):
         yield f"The answer is in sentence {_sentences(task).index(own) + 1}."
+    if task.cue in _sentences(task):
+        yield f"Start from sentence {_sentences(task).index(task.cue) + 1}."
     if task.answer and task.kind.is_inferred:
         yield "Ask why or how, where the answer allows it."
     if task.secrets:
@@ -99,27 +101,30 @@ def _notes(task: Task, mask: Mask) -> Iterator[str]:
 
 
 def _items(task: Task, mask: Mask, reply: Reply) -> Sequence[Verdict]:
-    items = []
-    for written in items_in(reply):
-        item = _item(task, Written(*map(mask.restore, written)))
-        asked = max(reply.text.find(written.question), 0) + len(written.question)
-        signals = {
-            "question": likelihood(reply, written.question),
-            "answer": likelihood(reply, written.answer, asked),
-        }
-        known = {f"{name}_likelihood": value for name, value in signals.items() if value}
-        items.append(replace(item, score=signals["question"] or _UNSCORED, signals=known))
-    items.sort(key=lambda item: (bool(task.idea and not task.idea.covers(item)), -item.score))
+    items = [
+        _item(task, Written(*map(mask.restore, written)), likelihood(reply, written.question) or _UNSCORED)
+        for written in items_in(reply)
+    ]
+    items.sort(key=_rank)
     cause = "was cut off" if reply.is_cut else "holds no question" if reply.text else "is empty"
     return items or [Rejection(mask.restore(reply.text)[:200], "no_draft", f"the model's reply {cause}")]
 
 
-def _item(task: Task, written: Written) -> Item:
+def _rank(item: Item) -> tuple[bool, bool, float]:
+    """First what is on the idea, and for multiple choice what has a key short enough for like options."""
+    idea, is_choice = item.task.idea, item.task.kind.name == "choice"
+    is_long = is_choice and len((item.answer or "").split()) > _OPTION_WORDS
+    return bool(idea and idea.mentions and not idea.covers(item)), is_long, -item.score
+
+
+def _item(task: Task, written: Written, score: float) -> Item:
     question = finish(written.question)
     if task.answer:
-        return Item(task, question, task.answer, task.answer_span)
+        return Item(task, question, task.answer, task.answer_span, score=score)
     answer, evidence = without_stop(written.answer) or None, tuple(_cited(task, written.evidence))
-    return Item(task, question, answer, evidence=evidence, explanation=written.explanation or None)
+    return Item(
+        task, question, answer, evidence=evidence, score=score, explanation=written.explanation or None
+    )
 
 
 def _cited(task: Task, evidence: str) -> list[Span]:

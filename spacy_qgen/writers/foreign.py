@@ -7,6 +7,7 @@ from typing import Any
 
 from ..ask.records import Item, Source, Task, Verdict
 from ..checks.drafts import unnumbered
+from ..checks.score import grounding
 from ..errors import QGenError
 from ..kinds.catalog import KINDS
 from ..lang.en.questions import ASKS_FOR_A_REASON, TRUE_OR_FALSE
@@ -36,7 +37,10 @@ def item_of(source: Source, draft: Mapping[str, Any], restore: Callable[[str], s
     passage = source.outline.of_sentences(grounds)
     task = Task(source, kind, Target(passage.start, passage.end, 1.0), passage)
     item = Item(task, text, answer or None, evidence=tuple(grounds), choices=choices, also_right=also_right)
-    return _placed(replace(item, explanation=explanation or None, meta=dict(draft.get("meta") or {})), key)
+    score = grounding(f"{text} {key}", passage.line.text)  # until a model has verified it
+    return _placed(
+        replace(item, score=score, explanation=explanation or None, meta=dict(draft.get("meta") or {})), key
+    )
 
 
 def _placed(item: Item, key: str) -> Item:

@@ -50,10 +50,10 @@ def _whole_lines(reply: Reply) -> str:
     return text.rpartition("\n")[0] if reply.is_cut else text
 
 
-def likelihood(reply: Reply, part: str, after: int = 0) -> float | None:
+def likelihood(reply: Reply, part: str) -> float | None:
     """How probable the model found a token in that part of its reply, on average, if it says."""
-    start = "".join(token for token, _ in reply.tokens).find(part, after)
-    if start < 0 or not part:
+    start = "".join(token for token, _ in reply.tokens).find(part)
+    if start < 0:
         return None
     ends = accumulate(len(token) for token, _ in reply.tokens)
     values = [

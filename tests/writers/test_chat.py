@@ -68,7 +68,7 @@ def test_the_cited_sentence_decides_between_two_mentions():
 def test_what_fails_a_check_is_reported_and_never_reaches_the_critic(question, answer, reason):
     script = Script(f"Q: {question}\nA: {answer}")
     doc = chat(script)(TEXT)
-    assert (texts(doc), reasons(doc)[0], script.last_messages(checks=True)) == ([], reason, [])
+    assert (texts(doc), reasons(doc)[0], script.last_messages("verify")) == ([], reason, [])
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_what_fails_a_check_is_reported_and_never_reaches_the_critic(question, a
 def test_the_critic_sees_the_evidence_and_decides(verdict, rejected):
     script = Script(WHO, verdict=verdict)
     assert reasons(chat(script)(TEXT))[:1] == rejected
-    (sent,) = script.last_messages(checks=True)
+    (sent,) = script.last_messages("verify")
     assert "built the dam at Port Alder." in sent and "ferry" not in sent
 
 
@@ -190,7 +190,7 @@ def test_masked_names_come_back():
     assert [(each.text, each.answer) for each in doc._.questions] == [
         ("Who built the dam at Port Alder?", "Mara Quill")
     ]
-    assert "placeholder" in reasons(doc) and "Answer: [PERSON 0]" in script.last_messages(checks=True)[0]
+    assert "placeholder" in reasons(doc) and "Answer: [PERSON 0]" in script.last_messages("verify")[0]
 
 
 def test_masking_without_ner_is_an_error():
@@ -383,7 +383,7 @@ def test_a_supplied_part_of_a_name_gets_the_names_placeholder():
     script = Script("Q: Who built the dam?")
     (question,) = ask(chat(script, strategy="multiple"), TEXT, ["Quill"])._.questions
     assert question.answer == "Quill" and 'the answer "[PERSON 0]"' in script.last_messages()[0]
-    assert "Answer: [PERSON 0]\nCodes such as" in script.last_messages(checks=True)[0]
+    assert "Answer: [PERSON 0]\nCodes such as" in script.last_messages("verify")[0]
 
 
 def test_a_second_question_with_the_same_answer_gives_way():

@@ -16,7 +16,8 @@ TASK_WORDS = frozenset(
     regex.findall(
         r"\w+",
         "explain describe discuss define identify understand compare contrast distinguish "
-        "differentiate list summarize analyze evaluate outline recognize relevance significance importance basic",
+        "differentiate list summarize analyze evaluate "
+        "outline recognize relevance significance importance basic",
     )
 )
 # After a term that opens its sentence, and after one anywhere.
@@ -26,6 +27,5 @@ IS_DEFINED = regex.compile(
 )
 IS_GLOSSED = regex.compile(r"(?:,\s|:\s|\s?—\s?|\s\()(?:the|an?|or|also\scalled|meaning)\s")
 GLOSSES = regex.compile(r"(?:,\sor\s|\sis\s(?:called\sits|said\sto\s\w+\s(?:an?\s)?))\Z")
-CONTRASTS = regex.compile(r"(?i)\b(?:whereas|unlike|in contrast|on the other hand|differ\w* from)\b|^While ")
 LABEL = regex.compile(r"(?i)(?:note|tip|hint|warning|important|remember|example|answer|solution|step)s? ?\d*")
 ASKS_FOR_REASONS = regex.compile(r"(?i)\b(?:why|how|explain|compare|contrast|distinguish)\b")

@@ -40,12 +40,6 @@ NEGATIVE_STEM = regex.compile(
     r"(?i)(?<=\bwhich (?:one )?of\b.*\b(?:is|are|was|were|do|does|did|can|would)) not\b"
     r"|(?-i: NOT)\b|,? except\b(?=\W*$)"
 )
-# It asks for any one of many things, or for two things at once.
-IS_LOOSE = regex.compile(
-    r"""(?ix) ^wh\w+\s(?:is|are|was|were)\s(?:some|an?\s(?:\w+\s){1,2}(?:of|between))\b
-    | \b(?:an\sexample|one\s(?:\w+\s)?of)\b
-    | ,\sand\s(?:\w+\s)?(?:wh(?:at|ich|om?|ose|en|ere|y)|how)\b"""
-)
 
 
 def yes_or_no(reply: str) -> bool | None:

@@ -11,6 +11,12 @@ _CUES = {
 _PAST = regex.compile(r"\b(?:was|were|had|did|said|went|came|took|saw|could|would)\b")
 _ENDS_IN_ED = regex.compile(r"\b\p{Ll}{3,}ed\b")
 _PRESENT = regex.compile(r"\b(?:is|are|has|have|does|can|will|may)\b")
+_CONTRAST = regex.compile(r"(?i)\b(?:whereas|unlike|in contrast|on the other hand|differs? from)\b|, while\b")
+_RULE = regex.compile(r"(?i)^(?:if|when|the (?:\w+er|more|less)|as the)\b|\b(?:if|causes?|prevents?)\b")
+_REASON = regex.compile(
+    r"(?i)\b(?:because|so that|so as to|therefore|thus|as a result|due to|in order to|motives?|purpose"
+    r"|reason for|fear(?:ed|ing)|hop(?:ed|ing) to|allows?|enables?)\b|^(?:\w+, )?to \w+ [^,]+,"
+)
 SHALLOW = regex.compile(r"How (?:many|much|long|old|far|often|big|large|tall)\b")
 
 
@@ -28,3 +34,13 @@ def cue_of(sentence: str) -> str:
 def is_past(text: str) -> bool:
     """Whether it tells of events, and not of how things are."""
     return len(_PAST.findall(text)) + len(_ENDS_IN_ED.findall(text)) / 2 > len(_PRESENT.findall(text))
+
+
+def styles_for(sentence: str) -> list[str]:
+    """The deep questions that it can carry. A rule can be applied to a new case, and an event cannot."""
+    fits = {
+        "apply": _RULE.search(sentence) and not is_past(sentence),
+        "compare": _CONTRAST.search(sentence),
+        "why": _REASON.search(sentence),
+    }
+    return [style for style, is_fit in fits.items() if is_fit]

@@ -14,10 +14,11 @@ _POINTS_OUTSIDE = regex.compile(
     | \b(?:is|was)\sanother\b(?!\s(?:name|term|word))
     | \b(?i:the|an)\s(?:example|figure|diagram|picture|video|graph)\b(?!\sof\b)
     | (?:^That|\b(?i:at|in|on|of|for|by|to|with|from|through|after|during)\sthat)\s(?!which\b|of\b)\w+
-    | (?<!\p{Lu}\w*\s)\bI\b(?!\.\w) | \b(?:me|[Mm]y|myself)\b"""
+    | (?<!\p{Lu}\w*\s)\bI\b(?!\.\w|(?<!\b(?:am|was|d\w+|can|\w+ould)\sI)[?,.;]|\s(?:is|has|of|in|to)\b)
+    | \b(?:me|[Mm]y|myself)\b"""
 )
 _SUBJECTS = frozenset({"he", "she", "it", "they"})
-_OWNERS = frozenset({"his", "her", "its", "their"})
+OWNERS = frozenset({"his", "her", "its", "their"})
 _OBJECTS = frozenset({"him", "them"})
 _CLAUSE_OPENER = regex.compile(
     r"when(?:ever)?|if|because|that|after|before|as|while|and|but|so|until|once|where|which|how|what|since"
@@ -28,6 +29,8 @@ _FRAME = frozenset({"type", "kind", "year", "term", "example", "reason", "purpos
 _EMPTY_IT = regex.compile(
     r"(?i)\bit (?:takes?|took|mean|called (?:when|if)|(?:is |was )?(?:\w+ ){1,2}?(?:to|for) (?!the|an? ))"
 )
+# A later "he" is the question's own subject: "What did the prince do when he woke?"
+_HAS_A_SUBJECT = regex.compile(r"(?:Wh\w+|How) d(?:o|oes|id) (?:the|an?) \w+ \w+")
 
 
 def outside_reference(text: str) -> str | None:
@@ -38,7 +41,7 @@ def outside_reference(text: str) -> str | None:
     content = 0
     for place, word in enumerate(words):
         key = word if word.isupper() else word.lower()
-        if key in _SUBJECTS | _OWNERS | _OBJECTS and not _is_bound(words, place, content):
+        if key in _SUBJECTS | OWNERS | _OBJECTS and not _is_bound(words, place, content):
             return str(word)
         is_name = place and word[0].isupper()
         content += 2 if is_name else word.isalpha() and key not in FUNCTION_WORDS | _FRAME
@@ -48,9 +51,11 @@ def outside_reference(text: str) -> str | None:
 def _is_bound(words: list[str], place: int, content: int) -> bool:
     """`content` counts the content words before it, and a name as two: a subject and its verb are two."""
     word, before = words[place].lower(), words[place - 1].lower()
+    if word in _SUBJECTS and _HAS_A_SUBJECT.match(" ".join(words[:place])):
+        return True
     if content < 2 or word == "him":
         return False
-    if word in _OWNERS:
+    if word in OWNERS:
         return True
     if _CLAUSE_OPENER.fullmatch(words[0].lower() if before == "," else before):
         return True
