@@ -25,8 +25,12 @@ def check_explanations(settings: Settings, items: Sequence[Item]) -> Iterator[Ve
         if any(item is each for each in sound):
             yield item
         else:
-            lines = (SEE_EXHIBIT.sub("", item.task.source.outline.line(*span)) for span in item.evidence)
-            yield replace(item, explanation=" ".join(lines) if item.task.kind.is_inferred else None)
+            yield replace(item, explanation=_quoted(item) if item.task.kind.is_inferred else None)
+
+
+def _quoted(item: Item) -> str:
+    lines = (SEE_EXHIBIT.sub("", item.task.source.outline.line(*span)) for span in item.evidence)
+    return max(lines, key=lambda line: len(roots(line) & roots(item.answer or "")))
 
 
 def _is_sound(item: Item, settings: Settings) -> bool:

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from ..ask.records import Item, Verdict
+from ..lang.en.reasons import ASKS_TO_EXPLAIN
 from ..question import Rejection
 from ..text.compare import content_words, has_forms, holds, roots
 from .evidence import own_roots
 
+_OPTION_WORDS = 13
 _LEAST_SUPPORT = 0.5  # of a key's own words, the share that its evidence must have
 
 
@@ -27,6 +29,10 @@ def _checked(item: Item, is_verified: bool) -> Verdict:
         secret := next((each for each in task.secrets if holds(item.text, each)), None)
     ):
         return Rejection(item.text, "gives_away", f"it states another answer, {secret!r}")
+    if task.kind.is_inferred and not task.is_supplied and not ASKS_TO_EXPLAIN.search(item.text):
+        return Rejection(item.text, "shallow", "it asks for a fact, and not for why or how")
+    if task.kind.name == "choice" and not task.is_supplied and len(item.answer.split()) > _OPTION_WORDS:
+        return Rejection(item.text, "flawed_options", "the answer is too long for an option")
     if task.idea and task.idea.source == "topic" and not task.idea.covers(item):
         return Rejection(item.text, "off_topic", f"it is not about {task.idea.name!r}")
     if not (is_verified or task.is_supplied) and key_share(item) < _LEAST_SUPPORT:

@@ -21,7 +21,8 @@ def suits(source: Source, target: Target) -> bool:
 
 def complete(items: Sequence[Item], settings: Settings) -> Iterator[Verdict]:
     for item, wrong in zip(items, _distractors(items, settings), strict=True):
-        if cue := HAS_MANY_ANSWERS.search(item.text):
+        # Only a verifier can show that no other example is among the options.
+        if not settings.verifier and (cue := HAS_MANY_ANSWERS.search(item.text)):
             yield Rejection(item.text, "ambiguous", cue[0])
         elif len(wrong) < _DISTRACTORS or item.answer is None:
             yield (Rejection if settings.guesser else Dismissal)(item.text, "no_distractors")

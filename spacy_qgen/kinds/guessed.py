@@ -11,6 +11,7 @@ from ..delex.placeholders import PLACEHOLDER
 from ..lang.en.numbers import is_amount, other_amounts
 from ..lang.en.phrases import UNSUITABLE
 from ..lang.en.questions import OF_THE_ABOVE
+from ..lang.en.words import is_derived, is_english
 from ..text.compare import content_words, has_forms, holds, words
 from .likeness import written_like
 
@@ -58,11 +59,18 @@ def _fitting(item: Item, guesses: Sequence[str]) -> Iterator[str]:
         is_unfit = OF_THE_ABOVE.match(guess) or PLACEHOLDER.search(guess) or not words(guess)
         if is_unfit or ((word := UNSUITABLE.search(guess)) and word[0].lower() not in text.lower()):
             continue
+        if any(_is_made_up(word, item) for word in regex.findall(r"\b\p{Ll}{4,}\b", guess)):
+            continue
         guess = written_like(guess, key)
         is_alike = abs(len(words(guess)) - len(words(key))) <= 2 + len(words(key)) // 2
         if is_alike and not holds(item.text, guess) and not any(_is_the_same(guess, each) for each in taken):
             taken.append(guess)
             yield guess
+
+
+def _is_made_up(word: str, item: Item) -> bool:
+    """Most often it is a misspelt term."""
+    return not (is_english(word) or is_derived(word) or item.task.source.outline.uses_word(word))
 
 
 def _is_the_same(first: str, second: str) -> bool:

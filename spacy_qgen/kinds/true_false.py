@@ -13,6 +13,7 @@ from ..lang.en.reasons import is_past
 from ..lang.en.statements import DENIABLE
 from ..protocols import Target
 from ..question import Rejection
+from ..text.compare import content_words
 from . import cloze, guessed
 from .distractors import find_distractors, may_have_distractors
 
@@ -74,9 +75,10 @@ def _has_one_filler(item: Item) -> bool:
 
 
 def _known_swaps(item: Item, guesses: Sequence[str]) -> list[_Change]:
-    """Of a word that the document never uses, it says nothing."""
-    text = item.task.source.outline.text
-    known = [each for each in guesses if is_amount(each) or each.lower() in text.lower()]
+    """With another of the document's terms or names. Of any other word, the text says nothing."""
+    source = item.task.source
+    names = {content_words(each) for each in (*(t.name for t in source.terms.all), *source.peers.names)}
+    known = [each for each in guesses if is_amount(each) or content_words(each) in names]
     return _swaps(item, known[:_TRIED])
 
 

@@ -12,7 +12,7 @@ from ..lang.en.aids import ASKS_FOR_REASONS
 from ..lang.en.reasons import styles_for
 from ..protocols import Target
 from ..question import Rejection
-from ..text.compare import content_words
+from ..text.compare import content_words, roots
 from ..text.passages import Span
 from .chosen import missing_topics, nothing_left
 from .tasks import first_try, language_note
@@ -146,9 +146,11 @@ class MainIdeas:
         if idea.mentions:
             terms, outline = self._source.terms, self._source.outline
             for span in idea.mentions:
-                clues = len(content_words(outline.line(*span)) - content_words(idea.name))
-                is_told = terms.definedness(*span) and clues >= _CLUES[bool(terms.cue(*span))]
-                if is_told and _meet(Target(*span, 1), place):
+                rest = outline.line(*span).replace(outline.text[slice(*span)], "", 1)
+                is_told = (
+                    terms.definedness(*span) and len(content_words(rest)) >= _CLUES[bool(terms.cue(*span))]
+                )
+                if is_told and _meet(Target(*span, 1), place) and not roots(idea.name) <= roots(rest):
                     yield span
         else:
             yield from ((each.start, each.end) for each in self._spans if _meet(each, place))

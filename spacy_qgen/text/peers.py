@@ -24,6 +24,10 @@ class Peers:
         around = group[max(place - _NEAREST, 0) : place + _NEAREST]
         return [text for _, text in sorted(around, key=lambda peer: abs(peer[0] - target.start))[:_NEAREST]]
 
+    @property
+    def names(self) -> set[str]:
+        return {each.text for each in self._names.values()}
+
     def named_like(self, span: Span) -> list[str]:
         """The other names with the label of the one at a span, if it is one."""
         names = (each for each in self.outline.entities if each.start < span[1] and span[0] < each.end)

@@ -15,6 +15,8 @@ from .compare import roots, words
 from .passages import Outline, Span
 
 _FEW = 3  # marked terms, below which the prose is searched for more
+_SIBLINGS = 30
+_NEAR_CHARS = 2000  # of distance, which weigh about as much as a common word
 _MOST_SENTENCES = 200  # that are searched for one term
 
 
@@ -61,6 +63,19 @@ class Terms:
             if _key(match[0]) == _key(term) and not self._outline.asides[match.start()]
         ]
         return sorted(found, key=lambda span: -self.definedness(*span))
+
+    def like(self, text: str, near: int) -> list[str]:
+        """The terms near an offset. First those whose definitions share the rarest words with `text`."""
+        outline, words = self._outline, roots(text)
+        entries = {_key(outline.text[start:end]): start for start, end in outline.aids.entries}
+
+        def likeness(term: Term) -> float:
+            places = (term.mention[0], entries.get(_key(term.name), term.mention[0]))
+            own = frozenset().union(*(outline.lookup.words[outline.sentence_at(at)] for at in places))
+            return outline.lookup.weight(own & words) - abs(term.mention[0] - near) / _NEAR_CHARS
+
+        nearest = sorted(self.all, key=lambda term: abs(term.mention[0] - near))[:_SIBLINGS]
+        return [term.name for term in sorted(nearest, key=likeness, reverse=True)]
 
     def definedness(self, start: int, end: int) -> float:
         """0 for a passing mention."""

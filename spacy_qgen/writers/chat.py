@@ -7,7 +7,7 @@ import regex
 from ..ask.records import Item, Task, Verdict
 from ..delex.names import Mask
 from ..lang.en.asides import SEE_EXHIBIT
-from ..lang.en.questions import finish
+from ..lang.en.questions import CITES_THE_TEXT, finish
 from ..models.chat import Prompt, Reply
 from ..models.conversation import Conversation
 from ..models.script import Script
@@ -20,7 +20,6 @@ from .replies import Written, items_in, likelihood
 FIELDS = ("passage", "headings", "count", "notes", "answer", "focus", "style", "level")
 _SPARE = 1  # reading a passage costs more than a spare question on it
 _ITEM_TOKENS = 90
-_OPTION_WORDS = 10
 _UNSCORED = 0.5
 _STYLES = {
     "why": "that ask why or how",
@@ -92,6 +91,8 @@ def _notes(task: Task, mask: Mask) -> Iterator[str]:
         yield f"Start from sentence {_sentences(task).index(task.cue) + 1}."
     if task.answer and task.kind.is_inferred:
         yield "Ask why or how, where the answer allows it."
+    if task.kind.name == "choice" and not task.answer:
+        yield "Keep each answer under eight words."
     if task.secrets:
         yield f"Do not mention: {'; '.join(map(mask.hide, task.secrets))}."
     if task.tried:
@@ -110,15 +111,14 @@ def _items(task: Task, mask: Mask, reply: Reply) -> Sequence[Verdict]:
     return items or [Rejection(mask.restore(reply.text)[:200], "no_draft", f"the model's reply {cause}")]
 
 
-def _rank(item: Item) -> tuple[bool, bool, float]:
-    """First what is on the idea, and for multiple choice what has a key short enough for like options."""
-    idea, is_choice = item.task.idea, item.task.kind.name == "choice"
-    is_long = is_choice and len((item.answer or "").split()) > _OPTION_WORDS
-    return bool(idea and idea.mentions and not idea.covers(item)), is_long, -item.score
+def _rank(item: Item) -> tuple[bool, float]:
+    """First what names the term that was asked for, and then what the model found likeliest."""
+    idea = item.task.idea
+    return bool(idea and idea.mentions and not idea.covers(item)), -item.score
 
 
 def _item(task: Task, written: Written, score: float) -> Item:
-    question = finish(written.question)
+    question = finish(CITES_THE_TEXT.sub("", written.question))
     if task.answer:
         return Item(task, question, task.answer, task.answer_span, score=score)
     answer, evidence = without_stop(written.answer) or None, tuple(_cited(task, written.evidence))

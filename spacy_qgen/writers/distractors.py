@@ -16,7 +16,7 @@ from .replies import lines_in
 
 FIELDS = ("question", "answer", "evidence", "terms", "notes")
 _OPTIONS = 4
-_TERMS = 7
+_TERMS = 6
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,9 @@ class ChatGuesser:
 
 
 def _siblings(item: Item) -> list[str]:
-    """The nearest key terms, and for a name the nearest of its sort."""
-    source, at = item.task.source, (item.answer_span or item.evidence[0])[0]
-    terms = [term.name for term in sorted(source.terms.all, key=lambda term: abs(term.mention[0] - at))]
+    """The key terms that are explained most like it, and for a name the nearest of its sort."""
+    source = item.task.source
+    terms = source.terms.like(f"{item.text} {item.answer}", (item.answer_span or item.evidence[0])[0])
     names = source.peers.named_like(item.answer_span) if item.answer_span else []
     said = f"{item.text} {item.answer}"
     return list(dict.fromkeys(each for each in (*names[:4], *terms) if not holds(said, each)))[:_TERMS]

@@ -25,6 +25,11 @@ ALWAYS_GENERIC = regex.compile(
       | (?:last|first|full)\sname\sof\sthe\sperson
     )"""
 )
+# A pupil needs no such words, and the question is whole without them.
+CITES_THE_TEXT = regex.compile(
+    r"(?i)^(?:according to|based on) the (?:passage|text), "
+    r"|,? (?:according to|as \w+ed in|mentioned in) the (?:passage|text)(?=\?)"
+)
 SPEAKERS = ("author", "narrator", "writer")
 FIRST_PERSON = regex.compile(r"(?i)\b(?:i|me|my|we|our)\b")
 # These are fine where the passage is itself about an article or an author.

@@ -17,6 +17,11 @@ _REASON = regex.compile(
     r"(?i)\b(?:because|so that|so as to|therefore|thus|as a result|due to|in order to|motives?|purpose"
     r"|reason for|fear(?:ed|ing)|hop(?:ed|ing) to|allows?|enables?)\b|^(?:\w+, )?to \w+ [^,]+,"
 )
+ASKS_TO_EXPLAIN = regex.compile(
+    r"""(?x) (?i:\b(?:why|how(?!\s(?:many|much|long|old|far|often))|would|happen(?:s|ed)?|differ\w*|effects?
+      |results?|consequences?|purpose|reasons?|causes?|relationship)\b)
+    | ^(?:Explain|Compare|Contrast|Distinguish)\b | \.\s\p{Lu}  # a case that is described first"""
+)
 SHALLOW = regex.compile(r"How (?:many|much|long|old|far|often|big|large|tall)\b")
 
 

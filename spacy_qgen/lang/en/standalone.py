@@ -9,7 +9,7 @@ _POINTS_OUTSIDE = regex.compile(
     r"""(?x) \b(?i:this|these|here)\b
     | \b(?i:those)\b(?!\s(?:who|that|which|with|of|in)\b) | \b(?i:such)\b(?!\s(?:as|that)\b)
     | \b(?i:the)\s(?:latter|following|above|rest|others?|two|former)(?=\s?[,.?:]|\s(?:is|are|was|were)\b)
-    | \b(?i:the\sabove|that\s(?:person|time|point|day|year))\b
+    | \b(?i:the\sabove|that\s(?:person|time|point|day|year)|the\ssame\s(?:day|year)(?!\s(?:as|that)\b))\b
     | (?<=^Wh(?:at|o)\s(?:is|are|was|were)\s)there(?=\?)
     | \b(?:is|was)\sanother\b(?!\s(?:name|term|word))
     | \b(?i:the|an)\s(?:example|figure|diagram|picture|video|graph)\b(?!\sof\b)
