@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ..ask.records import Item, Verdict
 from ..lang.en.reasons import ASKS_TO_EXPLAIN
+from ..lang.en.standalone import UNNAMED
 from ..question import Rejection
 from ..text.compare import content_words, has_forms, holds, roots
 from .evidence import own_roots
@@ -31,6 +32,8 @@ def _checked(item: Item, is_verified: bool) -> Verdict:
         return Rejection(item.text, "gives_away", f"it states another answer, {secret!r}")
     if task.kind.is_inferred and not task.is_supplied and not ASKS_TO_EXPLAIN.search(item.text):
         return Rejection(item.text, "shallow", "it asks for a fact, and not for why or how")
+    if not task.is_supplied and (unnamed := UNNAMED.search(item.text)):
+        return Rejection(item.text, "not_standalone", unnamed[0])
     if task.kind.name == "choice" and not task.is_supplied and len(item.answer.split()) > _OPTION_WORDS:
         return Rejection(item.text, "flawed_options", "the answer is too long for an option")
     if task.idea and task.idea.source == "topic" and not task.idea.covers(item):

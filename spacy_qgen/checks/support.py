@@ -26,8 +26,16 @@ def check_support(verifier: Verifier, items: Sequence[Item]) -> Iterator[Verdict
     }
     for place, chance in zip(narrow, verifier(list(narrow.values())), strict=True):
         if not math.isnan(chance):
-            verdicts[place] = replace(items[place], signals={**items[place].signals, "support": chance})
+            item = items[place]
+            evidence = item.evidence if chance >= HOLDS else _widened(item)
+            verdicts[place] = replace(item, evidence=evidence, signals={**item.signals, "support": chance})
     yield from verdicts
+
+
+def _widened(item: Item) -> tuple[Span, ...]:
+    """With the sentences before it, which most often say who or what it speaks of."""
+    before = [span for span in item.task.sentences if span < item.evidence[-1] and span not in item.evidence]
+    return tuple(sorted({*item.evidence, *before[-2:]}))
 
 
 def supported(item: Item, chance: float) -> Verdict:

@@ -38,4 +38,6 @@ def _distractors(items: Sequence[Item], settings: Settings) -> list[list[str]]:
     found = [
         own * (len(own) >= _DISTRACTORS) for own in guessed.candidates(items, settings.guesser, settings.seed)
     ]
-    return guessed.surely_wrong(items, found, settings.verifier) if settings.verifier else found
+    return (
+        guessed.surely_wrong(items, found, settings.verifier, settings.critic) if settings.verifier else found
+    )

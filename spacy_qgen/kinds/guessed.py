@@ -5,8 +5,9 @@ from itertools import islice
 
 import regex
 
-from ..ask.records import Guesser, Item, Verifier
+from ..ask.records import Case, Guesser, Item, Verifier
 from ..checks.options import option_cases
+from ..checks.support import HOLDS
 from ..delex.placeholders import PLACEHOLDER
 from ..lang.en.numbers import is_amount, other_amounts
 from ..lang.en.phrases import UNSUITABLE
@@ -17,7 +18,7 @@ from .likeness import written_like
 
 _SHORT_WORDS = 4
 _AMOUNTS = 5
-_MOST_LIKELY = 0.3  # that a wrong option is right
+_SOUNDS_RIGHT, _ARGUABLE = 0.8, 0.35  # to the critic. An arguable option is used only for want of others
 
 
 def candidates(items: Sequence[Item], guesser: Guesser, seed: int) -> list[list[str]]:
@@ -30,13 +31,22 @@ def candidates(items: Sequence[Item], guesser: Guesser, seed: int) -> list[list[
 
 
 def surely_wrong(
-    items: Sequence[Item], options: Sequence[Sequence[str]], verifier: Verifier
+    items: Sequence[Item], options: Sequence[Sequence[str]], verifier: Verifier, critic: Verifier | None
 ) -> list[list[str]]:
-    cases = [
-        case for item, own in zip(items, options, strict=True) for case in option_cases(item, item.text, own)
+    """Each is tried as the answer. The verifier knows what the text says, and the critic what else is so."""
+    pairs = zip(items, options, strict=True)
+    chances = iter(verifier([case for item, own in pairs for case in option_cases(item, item.text, own)]))
+    left = [[option for option in own if next(chances) < HOLDS] for own in options]
+    if critic is None:
+        return left
+    pairs = zip(items, left, strict=True)
+    chances = iter(critic([Case(item.task, item.text, option) for item, own in pairs for option in own]))
+    # Of a number, the critic knows no more than a pupil who guesses.
+    doubts = [{each: next(chances) * (not is_amount(each)) for each in own} for own in left]
+    return [
+        sorted((each for each in own if own[each] < _SOUNDS_RIGHT), key=lambda each: own[each] >= _ARGUABLE)
+        for own in doubts
     ]
-    chances = iter(verifier(cases))
-    return [[option for option in own if next(chances) < _MOST_LIKELY] for own in options]
 
 
 def _is_an_amount(item: Item) -> bool:

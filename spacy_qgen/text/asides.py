@@ -1,14 +1,15 @@
 """The parts of a document that state nothing to ask about, whatever a writer would make of them."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 import regex
 
 from ..lang.en.asides import (
     ABOUT_CODE,
+    ANNOUNCES_MYTHS,
     BACK_MATTER,
     CAPTION,
     CITATION,
@@ -22,6 +23,7 @@ from ..lang.en.asides import (
     POINTER,
     REFERENCE,
     REFERENCES,
+    REFUTES,
     TASK,
     run_in_heading,
 )
@@ -65,8 +67,22 @@ def find_asides(text: str, sentences: Sequence[Sentence]) -> Iterator[Aside]:
                 yield Aside(left, right, name)
             elif heading := run_in_heading(text[left:right]):
                 yield Aside(left, left + len(heading))
+    yield from _myths(text, sentences)
     yield from (Aside(*span) for span in objectives(text, blocks))
     yield from (Aside(*pointer.span()) for pointer in POINTER.finditer(text))
+
+
+def _myths(text: str, sentences: Sequence[Sentence]) -> Iterator[Aside]:
+    """Claims that read as facts, and that only a neighbouring sentence shows to be false."""
+    for _, group in groupby(sentences, lambda sentence: sentence.paragraph):
+        own = [each for each in group if each.kind != "heading"]
+        for place, (start, end, *_) in enumerate(own):
+            claims: Iterable[Sentence] = ()
+            if refutal := REFUTES.match(text[start:end]):
+                claims = own[0 if refutal["all"] else max(place - 1, 0) : place + 1]
+            elif ANNOUNCES_MYTHS.search(text[start:end]):
+                claims = own[place:]
+            yield from (Aside(each.start, each.end, "claims that the text calls false") for each in claims)
 
 
 def _name_of(sentence: str, is_by_code: bool) -> str | None:

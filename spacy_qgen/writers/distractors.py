@@ -15,7 +15,7 @@ from ..text.tokens import without_stop
 from .replies import lines_in
 
 FIELDS = ("question", "answer", "evidence", "terms", "notes")
-_OPTIONS = 4
+_OPTIONS = 5
 _TERMS = 6
 
 

@@ -66,6 +66,17 @@ ABOUT_CODE = regex.compile(
     | \b(?:above|below|following|here|prints?|outputs?|evaluates\sto)\b | ^(?:this|it|that|these)\b
     | (?<![\w'’.-]) (?-i:[b-z]) (?![\w'’.-])"""
 )
+# What announces false claims, and what takes back the claim or claims before it.
+_FALSEHOODS = r"(?:myths|misconceptions|(?:false|mistaken)\s(?:claims|beliefs|ideas|statements))"
+ANNOUNCES_MYTHS = regex.compile(rf"(?i)\b{_FALSEHOODS}\b.*:$|^here\sare\b.*\b{_FALSEHOODS}\b")
+REFUTES = regex.compile(
+    rf"""(?ix) ^(?:(?:but|yet|however|in\sfact),?\s)? (?:
+      (?P<all> (?:none|neither)\sof\sth(?:ese|ose|em|is)\s(?:\w+\s)?(?:is|are|was|were)\s(?:true|correct)
+        | (?:all\s(?:of\s)?)?th[eo]se\s(?:\w+\s)?are\s(?:all\s)?(?:false|wrong|untrue|not\strue|{_FALSEHOODS}))
+      | (?:this|that|it)(?:\s(?:claim|belief|idea))?(?:\sis|['’]s|\swas)\s(?:\w+\s)?
+        (?:false|untrue|not\strue|a\s(?:\w+\s)?(?:myth|misconception))
+    )\b(?!\s(?:that|of|for|in|if|when)\b)"""
+)
 REFERENCE = regex.compile(
     r"\[\d+\]\s|(?:\d+\.\s+|[-*]\s+)?\p{Lu}[\w'’-]+,\s(?:\p{Lu}\.\s?)++(?:\(?\d{4}|&|,\s(?:&|\p{Lu}))"
 )

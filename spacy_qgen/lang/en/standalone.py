@@ -17,6 +17,11 @@ _POINTS_OUTSIDE = regex.compile(
     | (?<!\p{Lu}\w*\s)\bI\b(?!\.\w|(?<!\b(?:am|was|d\w+|can|\w+ould)\sI)[?,.;]|\s(?:is|has|of|in|to)\b)
     | \b(?:me|[Mm]y|myself)\b"""
 )
+# Any text may have one of these, so a question must say which it means.
+UNNAMED = regex.compile(
+    r"\bthe (?:first |second |other )?(?:survey|study|report|experiment|trial|group|company|project|team"
+    r"|incident)\b(?! (?:of|on|by|about|that|which|called|named)\b)(?!.*\p{Lu})(?<!.\p{Lu}.*)"
+)
 _SUBJECTS = frozenset({"he", "she", "it", "they"})
 OWNERS = frozenset({"his", "her", "its", "their"})
 _OBJECTS = frozenset({"him", "them"})
