@@ -7,7 +7,7 @@ demo: .venv/.installed
 	$(BIN)/python -m spacy qgen generate assets/lighthouse.md
 
 quiz: .venv/.installed
-	$(BIN)/python -m spacy qgen generate assets/lighthouse.md --writer chat
+	$(BIN)/python -m spacy qgen quiz assets/lighthouse.md
 
 test: .venv/.installed .venv/.spacy-model
 	$(BIN)/python -m pytest

@@ -18,6 +18,7 @@ import spacy_qgen
 from spacy_qgen.cli import qgen_cli
 from spacy_qgen.exporting.formats import FORMATS
 from spacy_qgen.kinds.catalog import KINDS
+from spacy_qgen.models.entailment import Entailment, Stance
 from spacy_qgen.models.function import FunctionModel
 
 PAGES = [
@@ -74,8 +75,11 @@ def test_the_api_has_every_public_name_setting_and_field():
     assert not missing([*spacy_qgen.__all__, "__version__"], read(api))
     settings = spacy.Language.get_factory_meta("qgen").default_config
     assert not missing(settings, section(api, "### `qgen`"))
+    relex = spacy.Language.get_factory_meta("qgen_relex").default_config
+    assert not missing(relex, section(api, "### `qgen_relex`"))
     records = (
-        getattr(spacy_qgen, name) for name in ("Question", "Entity", "Evidence", "Report", "Rejection")
+        getattr(spacy_qgen, name)
+        for name in ("Question", "Entity", "Evidence", "Report", "Rejection", "Coverage")
     )
     assert not missing(
         [each.name for record in records for each in fields(record)], section(api, "## Records")
@@ -143,6 +147,7 @@ def clone(tmp_path, monkeypatch):
     shutil.copy(ROOT / "assets/lighthouse.md", tmp_path / "assets")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("spacy_qgen.models.embedded.embedded_model", lambda *_: FunctionModel(recite))
+    monkeypatch.setattr(Entailment, "judge", lambda _, pairs: [Stance(1.0, 0.0)] * len(pairs))
     return tmp_path
 
 

@@ -25,7 +25,8 @@ def complete(items: Sequence[Item], settings: Settings) -> Iterator[Verdict]:
         if not settings.verifier and (cue := HAS_MANY_ANSWERS.search(item.text)):
             yield Rejection(item.text, "ambiguous", cue[0])
         elif len(wrong) < _DISTRACTORS or item.answer is None:
-            yield (Rejection if settings.guesser else Dismissal)(item.text, "no_distractors")
+            # A writer that picks its own answers has another in its next draft.
+            yield (Dismissal if item.task.answer else Rejection)(item.text, "no_distractors")
         else:
             choices = [*wrong[:_DISTRACTORS], item.answer]
             item.rng(settings.seed, "order").shuffle(choices)

@@ -1,27 +1,23 @@
 """The plan for a writer that picks its own answers: the questions are shared among the main ideas."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from ..ask.records import Idea, Item, Kind, Outcome, Source, Task
 from ..ask.settings import Settings
 from ..ask.turns import turns
-from ..lang.en.aids import ASKS_FOR_REASONS
-from ..lang.en.reasons import styles_for
 from ..protocols import Target
 from ..question import Rejection
-from ..text.compare import content_words, roots
-from ..text.passages import Span
 from .chosen import missing_topics, nothing_left
+from .needs import Needs, meet
+from .openings import Openings
 from .tasks import first_try, language_note
 
 _VISITS = 2  # to one passage, for one idea and kind
 _MOST_PER_TASK = 4
 _MOST_TRIED = 4  # earlier drafts that a prompt lists
-_AIM = 0.75
-_CLUES = (10, 5)  # content words beside a blank: in a sentence that has the term in bold, and that defines it
+_AIM = 0.75  # about a third of the default chat model's drafts reach it
 
 
 class MainIdeas:
@@ -33,11 +29,12 @@ class MainIdeas:
         self._source = source
         self._ideas = [idea for idea in ideas if idea.places]
         self._settings = settings
+        self._openings = Openings(source)
+        self._aim = _AIM if settings.verifier else 0.0
         self._budget = 2 * settings.n + 3  # questions, so that cost follows n and not the document's length
         self._past: list[Outcome] = []
         self._visits: Counter[tuple[Idea, Target, Kind]] = Counter()
-        self._blanked: set[int] = set()  # sentences
-        self._known_cues: dict[Target, dict[str, Span]] = {}
+        self._answered: set[int] = set()  # the sentences in which an answer was chosen
 
     def next_tasks(self, last: Sequence[Outcome], kept: Sequence[Item]) -> list[Task]:
         self._past += last
@@ -46,16 +43,10 @@ class MainIdeas:
         tasks: list[Task] = []
         while kinds and len(taken) < self.requested and self._budget > 0:
             kind = next(turns(kinds, taken))
-            if task := self._new_task(kind, covered, [*(item.task for item in kept), *tasks], tasks):
+            asked = [*(item.task for item in kept), *tasks]
+            if task := self._new_task(kind, self._by_need(kind, covered, asked, tasks), asked):
                 tasks.append(task)
-            elif own := [
-                each
-                for each in tasks
-                if each.kind == kind and not each.answer and each.count < _MOST_PER_TASK
-            ]:
-                fewest = min(own, key=lambda task: task.count)
-                tasks[tasks.index(fewest)] = replace(fewest, count=fewest.count + 1)
-            else:
+            elif not _ask_for_more(tasks, kind):
                 kinds = [each for each in kinds if each != kind]
                 continue
             taken.append(kind)
@@ -68,113 +59,68 @@ class MainIdeas:
             return ["The budget of passages is spent."]
         return nothing_left(has_kept, bool(self.notes))
 
-    def _new_task(
-        self, kind: Kind, covered: Counter[Idea], asked: Sequence[Task], pending: Sequence[Task]
-    ) -> Task | None:
-        """For the idea and passage that need a question most."""
-        for idea, place in self._by_need(kind, covered, asked, pending):
-            passage = self._source.outline.around(place.start, place.end, 0)
-            if note := language_note(passage.line.text, self._settings):
-                self.notes[note] = None
-                self._visits[idea, place, kind] = _VISITS
-            elif kind.is_quoted:
-                if task := self._blank(kind, idea, place, asked):
-                    return task
-                self._visits[idea, place, kind] = _VISITS
-            else:
-                retry = self._visits[idea, place, kind]
-                self._visits[idea, place, kind] += 1
-                earlier = (each for each in self._past if _meet(each.task.target, place))
-                tried = tuple(text for each in earlier if not each.task.kind.is_quoted for text in each.tried)
-                task = Task(self._source, kind, place, passage, retry=retry, idea=idea, aim=self._aim)
-                if kind.is_inferred and (cues := self._cues(place)):
-                    style = min(cues, key=[each.style for each in asked].count)
-                    task = replace(task, style=style, cue=cues[style])
-                return replace(task, tried=tuple(dict.fromkeys(tried))[-_MOST_TRIED:])
-        return None
-
     def _by_need(
         self, kind: Kind, covered: Counter[Idea], asked: Sequence[Task], pending: Sequence[Task]
     ) -> list[tuple[Idea, Target]]:
-        """`asked` are the tasks of the kept questions, and those that are `pending` in this round."""
         failed = [each.task for each in self._past if each.missing]
-        own, failures = (Counter(task.idea for task in tasks) for tasks in (asked, failed))
-        parts = Counter(self._part(task.target) for task in asked)
-        # The same prompt would get the same reply.
-        busy = {(task.target, task.focus) for task in pending if task.kind == kind}
-        needs = {}
-        for idea in self._ideas:
-            if idea.source == "heading":  # any question under it will do
-                count = 3.0 * sum(_meet(task.target, place) for task in asked for place in idea.places)
-            else:
-                count = own[idea] * (3 if idea.source == "term" else 1) + 0.3 * (covered[idea] > own[idea])
-            need = _weight(idea, kind) / (1 + count + 0.4 * failures[idea])
-            is_due = idea.is_required and not own[idea] and failures[idea] < _VISITS
-            for rank, place in enumerate(idea.places):
-                if self._visits[idea, place, kind] < _VISITS and (place, idea.focus) not in busy:
-                    crowd = sum(_meet(place, task.target) for task in (*asked, *failed))
-                    # A term is asked where it is defined, however many others are defined there.
-                    crowding = (crowd + 0.3 * parts[self._part(place)]) * (0.3 if idea.mentions else 1)
-                    is_fit = not kind.is_inferred or bool(self._cues(place))
-                    is_first = bool(idea.mentions) if kind.is_quoted else is_due
-                    needs[idea, place] = is_fit, is_first, need / (1 + crowding) * 0.7**rank
-        return sorted(needs, key=needs.__getitem__, reverse=True)
-
-    def _cues(self, place: Target) -> dict[str, Span]:
-        """A sentence for each style of deep question. Without one, a model makes a reason up."""
-        if place not in self._known_cues:
-            outline = self._source.outline
-            spans = (
-                span for span in outline.spans(place.start, place.end) if 0 in outline.asides[slice(*span)]
+        needs = Needs(asked, failed, covered, len(self._source.outline.text) / self.requested)
+        busy = {(task.target, task.focus) for task in pending if task.kind == kind}  # one prompt, one reply
+        ranks = {
+            (idea, place): (
+                not kind.is_inferred or bool(self._openings.cues(place)),
+                bool(idea.mentions) if kind.is_quoted else needs.is_due(idea),
+                needs.of(idea, rank, kind),
             )
-            found = [(style, span) for span in spans for style in styles_for(outline.text[slice(*span)])]
-            self._known_cues[place] = dict(sorted(dict(reversed(found)).items()))
-        return self._known_cues[place]
+            for idea in self._ideas
+            for rank, place in enumerate(idea.places)
+            if self._visits[idea, place, kind] < _VISITS and (place, idea.focus) not in busy
+        }
+        return sorted(ranks, key=ranks.__getitem__, reverse=True)
 
-    def _blank(self, kind: Kind, idea: Idea, place: Target, asked: Sequence[Task]) -> Task | None:
-        """A sentence of the passage, with the idea's own term as its answer if it has one."""
-        outline = self._source.outline
-        for start, end in self._answers(idea, place):
-            target, sentence = Target(start, end, 1.0), outline.sentence_at(start)
-            if sentence not in self._blanked and (kind.suits is None or kind.suits(self._source, target)):
-                self._blanked.add(sentence)
-                task = first_try(self._source, kind, target, self._settings, outline.text[start:end])
+    def _new_task(
+        self, kind: Kind, places: Sequence[tuple[Idea, Target]], asked: Sequence[Task]
+    ) -> Task | None:
+        # Without a model to guess distractors, an answer must be chosen that has peers in the text.
+        needs_answer = kind.is_quoted or (kind.suits and not self._settings.guesser)
+        for idea, place in places:
+            if note := language_note(self._source.outline.line(place.start, place.end), self._settings):
+                self.notes[note] = None
+            elif (
+                task := self._answer(kind, idea, place)
+                if needs_answer
+                else self._open(kind, idea, place, asked)
+            ):
                 return replace(task, idea=idea, aim=self._aim)
+            self._visits[idea, place, kind] = _VISITS
         return None
 
-    def _answers(self, idea: Idea, place: Target) -> Iterator[Span]:
-        if idea.mentions:
-            terms, outline = self._source.terms, self._source.outline
-            for span in idea.mentions:
-                rest = outline.line(*span).replace(outline.text[slice(*span)], "", 1)
-                is_told = (
-                    terms.definedness(*span) and len(content_words(rest)) >= _CLUES[bool(terms.cue(*span))]
-                )
-                if is_told and _meet(Target(*span, 1), place) and not roots(idea.name) <= roots(rest):
-                    yield span
-        else:
-            yield from ((each.start, each.end) for each in self._spans if _meet(each, place))
+    def _open(self, kind: Kind, idea: Idea, place: Target, asked: Sequence[Task]) -> Task:
+        """A task whose writer picks the answer."""
+        earlier = (each for each in self._past if meet(each.task.target, place) and not each.task.answer)
+        tried = tuple(dict.fromkeys(text for each in earlier for text in each.tried))[-_MOST_TRIED:]
+        passage = self._source.outline.around(place.start, place.end, 0)
+        task = Task(self._source, kind, place, passage, retry=self._visits[idea, place, kind], tried=tried)
+        self._visits[idea, place, kind] += 1
+        if kind.is_inferred and (cues := self._openings.cues(place)):
+            style = min(cues, key=[each.style for each in asked].count)
+            return replace(task, style=style, cue=cues[style])
+        return task
 
-    @cached_property
-    def _spans(self) -> list[Target]:
-        return sorted(self._source.spans(), key=lambda target: -target.score)
-
-    @property
-    def _aim(self) -> float:
-        return _AIM if self._settings.critic else 0.0
-
-    def _part(self, target: Target) -> int:
-        """Of as many equal parts of the document as there are questions."""
-        return target.start * self.requested // len(self._source.outline.text)
+    def _answer(self, kind: Kind, idea: Idea, place: Target) -> Task | None:
+        outline = self._source.outline
+        for target in self._openings.answers(idea, place):
+            sentence = outline.sentence_at(target.start)
+            if sentence not in self._answered and (kind.suits is None or kind.suits(self._source, target)):
+                self._answered.add(sentence)
+                answer = outline.text[target.start : target.end]
+                return first_try(self._source, kind, target, self._settings, answer)
+        return None
 
 
-def _weight(idea: Idea, kind: Kind) -> float:
-    """A term is best recalled or told from its siblings. A why or a how is best explained."""
-    weight = 1.0 if idea.source == "topic" else idea.weight
-    if kind.is_inferred:
-        return weight * (0.6 if idea.mentions else 1)
-    return weight * (0.8 if ASKS_FOR_REASONS.search(idea.name) else 1)
-
-
-def _meet(first: Target, second: Target) -> bool:
-    return first.start < second.end and second.start < first.end
+def _ask_for_more(tasks: list[Task], kind: Kind) -> bool:
+    """Where no passage is left, adds a question to a task of the kind, if one has room."""
+    own = [each for each in tasks if each.kind == kind and not each.answer and each.count < _MOST_PER_TASK]
+    if own:
+        fewest = min(own, key=lambda task: task.count)
+        tasks[tasks.index(fewest)] = replace(fewest, count=fewest.count + 1)
+    return bool(own)

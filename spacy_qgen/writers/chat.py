@@ -17,7 +17,7 @@ from ..text.passages import Span
 from ..text.tokens import without_stop
 from .replies import Written, items_in, likelihood
 
-FIELDS = ("passage", "headings", "count", "notes", "answer", "focus", "style", "level")
+FIELDS = ("passage", "headings", "count", "notes", "answer", "style")
 _SPARE = 1  # reading a passage costs more than a spare question on it
 _ITEM_TOKENS = 90
 _UNSCORED = 0.5
@@ -47,7 +47,7 @@ class ChatWriter:
         headings = " > ".join(mask.hide(outline.text[slice(*span)]) for span in task.headings)
         lines = [mask.hide(_line(task, span)) for span in _sentences(task)]
         answer = mask.hide(task.whole_answer or "")
-        notes = list(_notes(task, mask))
+        notes = filter(None, (_focus(task, mask), self._level, *_notes(task, mask)))
         count = task.count + _SPARE * (not task.answer)
         name = "answer" if task.answer else "deep" if task.kind.is_inferred else "short"
         return self._scripts[name].prompt(
@@ -55,11 +55,9 @@ class ChatWriter:
             passage="\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1)),
             headings=headings or "none",
             count=f"{count} question{'s' * (count > 1)}",
-            notes="\n".join(notes),
+            notes=" ".join(notes),
             answer=answer,
-            focus=_focus(task, mask),
             style=_STYLES[task.style or "why"],
-            level=self._level,
         )
 
 

@@ -1,17 +1,20 @@
 import math
+import re
 
 import pytest
 import spacy
-from chatting import Script, chat, recite
+from chatting import Script, chat, is_check, job_of, recite
 from support import TEXT, ask, assert_offsets, needs_sm, reasons, texts
 
 import spacy_qgen
 from spacy_qgen import QGenError
+from spacy_qgen.checks.fitted import score_of
 from spacy_qgen.models.chat import Reply
 from spacy_qgen.writers.replies import items_in, likelihood
 
 WHY = "E: 4\nQ: Why did the old ferry sink?\nA: A storm tore the mooring loose."
 WHO = "E: 1\nQ: Who built the dam at Port Alder?\nA: Mara Quill"
+WHEN = "Q: When did the old ferry sink?\nA: 1931"
 CHAPTER = "# Lake Fenn\n\n" + "\n\n".join(
     f"# The {thing}\n\nThe {thing} was rebuilt with {stuff}. Its keeper grew {crop}."
     for thing, stuff, crop in zip(
@@ -36,7 +39,7 @@ def test_a_quoted_key_gets_offsets_and_a_reworded_one_its_evidence():
         ["Mara Quill built the dam at Port Alder."],
         ["The old ferry sank in 1931.", "A storm had torn its mooring loose."],
     ]
-    assert who.id != why.id and 0 < why.score < who.score <= 1
+    assert who.id != why.id and 0 < why.score <= 1
 
 
 @pytest.mark.parametrize("cited", ["E: 1", "E: 99", "E: none", "", 'Evidence: "Three valleys draw"'])
@@ -58,7 +61,8 @@ def test_the_cited_sentence_decides_between_two_mentions():
         ("Who built the dam?", "Ivo Brandt", "unfaithful_name"),
         ("Who built the dam?", "Smith", "unfaithful_name"),
         ("When did the ferry sink?", "in 1932", "unfaithful_number"),
-        ("Why did the ferry sink?", "Lack of care by a drunken crew", "unsupported"),
+        ("How many came to the survey?", "three", "not_standalone"),
+        ("What did the storm tear, as it was stormy?", "storming", "holds_answer"),
         ("Who built the dam?", "", "unanswerable"),
         ("What did she build?", "the dam", "not_standalone"),
         ("What is the main idea of the passage?", "the dam", "generic"),
@@ -81,16 +85,18 @@ def test_what_fails_a_check_is_reported_and_never_reaches_the_critic(question, a
         ("", ["unverified"]),
     ],
 )
-def test_the_critic_sees_the_evidence_and_decides(verdict, rejected):
+def test_the_verifier_reads_the_passage_and_then_the_evidence_alone(verdict, rejected):
     script = Script(WHO, verdict=verdict)
     assert reasons(chat(script)(TEXT))[:1] == rejected
-    (sent,) = script.last_messages("verify")
-    assert "built the dam at Port Alder." in sent and "ferry" not in sent
+    first, *second = script.last_messages("verify")
+    assert "built the dam at Port Alder." in first and "ferry" in first
+    assert ["ferry" in each for each in second] == [False] * (not rejected)
 
 
-def test_no_critic_is_asked_without_verify():
-    script = Script(WHO, verdict="No")
-    assert len(texts(chat(script, verify=False)(TEXT))) == len(script.sent) == 1
+def test_no_model_checks_without_verify_and_the_keys_words_must_be_in_the_text():
+    script = Script(f"Q: Why did the ferry sink?\nA: Lack of care by a drunken crew\n{WHO}", verdict="No")
+    doc = chat(script, verify=False)(TEXT)
+    assert (len(texts(doc)), len(script.sent), reasons(doc)) == (1, 1, ["unsupported"])
 
 
 @pytest.mark.parametrize(
@@ -102,12 +108,12 @@ def test_no_critic_is_asked_without_verify():
     ],
 )
 def test_replies_are_read_however_they_are_marked_up(reply):
-    assert list(items_in(Reply(reply))) == [("Who?", "She", "1"), ("Why?", "So", "2")]
+    assert list(items_in(Reply(reply))) == [("Who?", "She", "1", ""), ("Why?", "So", "2", "")]
 
 
 def test_a_cut_reply_loses_only_its_last_line():
     found = items_in(Reply("Q: Who?\nA: She\nQ: Why?\nA: Because the", is_cut=True))
-    assert list(found) == [("Who?", "She", ""), ("Why?", "", "")]
+    assert list(found) == [("Who?", "She", "", ""), ("Why?", "", "", "")]
 
 
 def test_a_malformed_reply_costs_one_try():
@@ -125,15 +131,15 @@ def test_a_second_try_is_told_what_the_first_wrote():
 def test_a_passage_comes_with_its_headings_which_vouch_for_names():
     script = Script(*["Q: What was the forge at Lake Fenn rebuilt with?\nA: slate"] * 6)
     (question,) = chat(script, n=12)(CHAPTER)._.questions
-    assert "Topic: Lake Fenn > The forge\n1. The forge was rebuilt" in script.last_messages()[2]
+    assert any("Topic: Lake Fenn > The forge\n1. The forge was" in each for each in script.last_messages())
     assert [(each.text, each.start) for each in question.entities] == [("Lake Fenn", 2)]
 
 
 def test_passages_spread_and_cost_follows_n():
     script = Script(*[recite] * 9)
     doc = chat(script, n=3)(CHAPTER.replace("Its keeper", "The keeper"))
-    assert len(texts(doc)) == 3 and len(script.last_messages()) == 2
-    assert {2 * each.answer_start // len(CHAPTER) for each in doc._.questions} == {0, 1}
+    assert len(texts(doc)) == 3 and len(script.last_messages()) == 3
+    assert {3 * each.answer_start // len(CHAPTER) for each in doc._.questions} == {0, 1, 2}
     silent = Script()
     report = chat(silent)(CHAPTER * 5)._.qgen_report
     assert len(silent.sent) == 5 and "budget" in report.reason and "5 no_draft" in report.reason
@@ -157,8 +163,10 @@ def test_deep_questions_have_a_prompt_of_their_own_and_take_any_answer():
 
 
 def test_the_other_kinds_share_n_with_it():
-    script = Script("Q: When did the old ferry sink?", "Q: What tore the mooring loose?\nA: a storm")
-    doc = chat(script, n=3, kind="choice,short,cloze")(TEXT)
+    script = Script(WHEN, WHO, verdict=lambda sent: "No" if re.search("Answer: (?!1931)\\d", sent) else "Yes")
+    doc = chat(script, n=3, kind="choice,short,cloze")(
+        TEXT + "\n\nThe grainy ice under old winter snow is called firn."
+    )
     assert sorted(question.kind for question in doc._.questions) == ["choice", "cloze", "short"]
     assert all(question.evidence for question in doc._.questions)
 
@@ -181,7 +189,7 @@ def test_no_name_is_sent_under_a_masking_strategy(kind, strategy, answers):
     ask(chat(script, n=9, kind=kind, strategy=strategy), text, answers)
     sent = str(script.sent).lower()
     assert not [name for name in ("mara", "quill", "port alder", "fenn", "1931") if name in sent]
-    assert bool(script.sent) == (kind != "true_false")
+    assert script.sent
 
 
 def test_masked_names_come_back():
@@ -203,7 +211,7 @@ def test_masking_without_ner_is_an_error():
 def test_a_transcript_keeps_and_replays_each_reply(tmp_path):
     file, first, second = tmp_path / "t.jsonl", Script(WHO), Script()
     questions = chat(first, transcript=str(file))(TEXT)._.questions
-    assert len(file.read_text().splitlines()) == len(first.sent) == 2
+    assert len(file.read_text().splitlines()) == len(first.sent) == 4
     file.write_text(file.read_text() + file.read_text()[:50])  # as a kill leaves it
     assert chat(second, transcript=str(file))(TEXT)._.questions == questions and second.sent == []
 
@@ -282,7 +290,7 @@ def test_a_key_in_the_writers_own_words_is_not_marked_by_machine(tmp_path, answe
 
 
 class Scored:
-    """A model that gives each item a probability. Its check says yes, as surely as `checks` has it."""
+    """A model that gives each item a probability. Its critic says yes, as surely as `checks` has it."""
 
     name = "scored"
 
@@ -290,17 +298,15 @@ class Scored:
         self.replies, self.checks = list(replies), dict(checks)
 
     def reply(self, prompts):
-        return [self._reply(prompt.messages[-1]["content"]) for prompt in prompts]
+        return [self._reply(prompt.messages) for prompt in prompts]
 
-    def _reply(self, message):
-        if message.startswith("Source:"):
-            tokens = [("Yes", next((chance for word, chance in self.checks.items() if word in message), 1))]
+    def _reply(self, messages):
+        if is_check(messages):
+            own = (chance for word, chance in self.checks.items() if word in messages[-1]["content"])
+            tokens = [("Yes", next(own, 1) if job_of(messages) == "critic" else 0.995)]
         else:
             tokens = [(f"{item}\n", chance) for item, chance in (self.replies.pop(0) if self.replies else ())]
         return Reply("".join(text for text, _ in tokens), tokens=[(text, math.log(p)) for text, p in tokens])
-
-
-WHEN = "Q: When did the old ferry sink?\nA: 1931"
 
 
 def test_likelihood_is_the_mean_over_the_tokens_of_that_part():
@@ -312,9 +318,8 @@ def test_likelihood_is_the_mean_over_the_tokens_of_that_part():
 
 
 def test_the_likelier_question_of_a_reply_is_taken():
-    (question,) = chat(Scored([(WHO, 0.8), (WHEN, 0.9)], checks={"ferry": 0.9}))(TEXT)._.questions
-    nearness = 0.5 + 0.3 + 0.2 * 2 / 3  # the text has "old" and "ferry", and not "sink"
-    assert (question.answer, question.score) == ("1931", round(0.9 * nearness * 0.9, 3))
+    (question,) = chat(Scored([(WHO, 0.8), (WHEN, 0.9)]))(TEXT)._.questions
+    assert (question.answer, question.score) == ("1931", round(score_of({"support": 0.995, "critic": 1}), 3))
 
 
 def test_a_doubted_question_gives_way_to_a_sure_one():
@@ -322,30 +327,29 @@ def test_a_doubted_question_gives_way_to_a_sure_one():
     assert ([each.answer for each in doc._.questions], reasons(doc)) == (["1931"], [])
 
 
-def test_the_best_of_the_weak_make_up_the_number_once_there_are_enough_to_choose_from():
-    model = Scored([(WHO, 0.6), (WHEN, 0.5)], [(WHY, 1)], checks={"Who built": 0.6})
-    assert [each.answer for each in chat(model)(TEXT)._.questions] == ["1931"]
+def test_the_best_of_the_weak_make_up_the_number_after_two_rounds():
+    doubts = {"Who built": 0.6, "When did": 0.8, "Why did": 0.7}
+    model = Scored([(WHO, 1)], [(WHEN, 1)], [(WHY, 1)], checks=doubts)
+    assert [each.answer for each in chat(model)(f"{TEXT}\n\n{TEXT}")._.questions] == ["1931"]
     assert len(model.replies) == 1
 
 
 def test_weak_questions_are_kept_when_nothing_is_left_to_try():
-    model = Scored([(WHO, 0.5)], [(WHEN, 0.9)])
+    model = Scored([(WHO, 0.5)], [(WHEN, 0.9)], checks={"Who built": 0.6})
     assert [each.answer for each in chat(model, n=3)(TEXT)._.questions] == ["Mara Quill", "1931"]
 
 
-@pytest.mark.parametrize(
-    ("question", "is_loose"),
-    [
-        ("What was a cause of the ferry's sinking?", True),
-        ("What were some of the things that tore the mooring?", True),
-        ("What tore the mooring loose, and when did the ferry sink?", True),
-        ("What tore the mooring loose and sank the ferry?", False),
-        ("What was the cause of the ferry's sinking?", False),
-    ],
-)
-def test_a_question_with_many_answers_or_two_parts_scores_less(question, is_loose):
-    (kept,) = chat(Scored([(f"Q: {question}\nA: A storm", 1)]))(TEXT)._.questions
-    assert (kept.score <= 0.7) == is_loose
+def test_a_question_does_not_cite_the_passage():
+    script = Script("Q: Who built the dam, according to the passage?\nA: Mara Quill")
+    assert texts(chat(script)(TEXT)) == ["Who built the dam?"]
+
+
+def test_the_level_reaches_the_prompt_and_needs_the_chat_writer():
+    script = Script(WHO)
+    chat(script, level=" grade  7")(TEXT)
+    assert "at this level: grade 7." in script.last_messages()[0]
+    with pytest.raises(QGenError, match="use the chat writer"):
+        spacy.blank("en").add_pipe("qgen", config={"level": "grade 7"})
 
 
 def test_the_model_sees_no_pointer_to_a_figure():

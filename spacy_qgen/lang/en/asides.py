@@ -72,7 +72,7 @@ ANNOUNCES_MYTHS = regex.compile(rf"(?i)\b{_FALSEHOODS}\b.*:$|^here\sare\b.*\b{_F
 REFUTES = regex.compile(
     rf"""(?ix) ^(?:(?:but|yet|however|in\sfact),?\s)? (?:
       (?P<all> (?:none|neither)\sof\sth(?:ese|ose|em|is)\s(?:\w+\s)?(?:is|are|was|were)\s(?:true|correct)
-        | (?:all\s(?:of\s)?)?th[eo]se\s(?:\w+\s)?are\s(?:all\s)?(?:false|wrong|untrue|not\strue|{_FALSEHOODS}))
+        | (?:all\s(?:of\s)?)?th[eo]se\s(?:\w+\s)?are\s(?:all\s)?(?:false|untrue|not\strue|{_FALSEHOODS}))
       | (?:this|that|it)(?:\s(?:claim|belief|idea))?(?:\sis|['’]s|\swas)\s(?:\w+\s)?
         (?:false|untrue|not\strue|a\s(?:\w+\s)?(?:myth|misconception))
     )\b(?!\s(?:that|of|for|in|if|when)\b)"""

@@ -12,7 +12,9 @@ _PAST = regex.compile(r"\b(?:was|were|had|did|said|went|came|took|saw|could|woul
 _ENDS_IN_ED = regex.compile(r"\b\p{Ll}{3,}ed\b")
 _PRESENT = regex.compile(r"\b(?:is|are|has|have|does|can|will|may)\b")
 _CONTRAST = regex.compile(r"(?i)\b(?:whereas|unlike|in contrast|on the other hand|differs? from)\b|, while\b")
-_RULE = regex.compile(r"(?i)^(?:if|when|the (?:\w+er|more|less)|as the)\b|\b(?:if|causes?|prevents?)\b")
+_RULE = regex.compile(
+    r"(?i)^(?:when|as the)\b|, the (?:\w+er|more|less) (?:\w+ )?the\b|\b(?:if|causes?|prevents?)\b"
+)
 _REASON = regex.compile(
     r"(?i)\b(?:because|so that|so as to|therefore|thus|as a result|due to|in order to|motives?|purpose"
     r"|reason for|fear(?:ed|ing)|hop(?:ed|ing) to|allows?|enables?)\b|^(?:\w+, )?to \w+ [^,]+,"
