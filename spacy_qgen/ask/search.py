@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import dropwhile
+from itertools import cycle, dropwhile, islice
 
 from ..question import Coverage, Evidence, Question, Rejection, Report, question_id
 from .ledger import Ledger
-from .records import Deferral, Dismissal, Idea, Item, Outcome, Plan, Source, Task, Verdict
+from .records import Deferral, Dismissal, Idea, Item, Kind, Outcome, Plan, Source, Task, Verdict
 
+_FAIR = 0.65  # a score
 _CHOOSY_ROUNDS = 2  # after these, the reserve makes up the number as soon as it can
 
 
@@ -21,7 +22,14 @@ class _Progress:
 
 
 class Search:
-    def __init__(self, source: Source, plan: Plan, ledger: Ledger, ideas: Sequence[Idea] = ()) -> None:
+    def __init__(
+        self,
+        source: Source,
+        plan: Plan,
+        ledger: Ledger,
+        ideas: Sequence[Idea] = (),
+        kinds: Sequence[Kind] = (),
+    ) -> None:
         self.requested = plan.requested
         self._source = source
         self._plan = plan
@@ -32,6 +40,7 @@ class Search:
         self._rejected = list(plan.refused)
         self._ledger = ledger
         self._ideas = [idea for idea in ideas if idea.name]
+        self._shares = Counter(islice(cycle(kinds), plan.requested))
         self._rounds = 0
 
     @property
@@ -86,12 +95,12 @@ class Search:
             self._reserve.remove(best)
             self._add(best)
 
-    def _worth(self, item: Item) -> tuple[bool, bool, bool, float]:
-        """What the user or the document asks for goes first, and then a kind that the quiz still lacks."""
+    def _worth(self, item: Item) -> tuple[bool, bool, bool, bool, float]:
+        """Of the fair ones, first what the user or the document asks for, then a kind that the quiz lacks."""
         idea, kind = item.task.idea, item.task.kind
         is_wanted = idea and idea.is_required and not any(map(idea.covers, self._kept))
-        is_new_kind = all(each.task.kind != kind for each in self._kept)
-        return bool(is_wanted), not self._ledger.echoes(item), is_new_kind, item.score
+        is_lacking = sum(each.task.kind == kind for each in self._kept) < self._shares[kind]
+        return item.score >= _FAIR, bool(is_wanted), not self._ledger.echoes(item), is_lacking, item.score
 
     def _add(self, item: Item) -> bool:
         """Unless another item has taken its place since it was checked."""

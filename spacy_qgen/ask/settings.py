@@ -28,7 +28,6 @@ class Settings:
     guesser: Guesser | None = None
     checks: tuple[Check, ...] = ()  # the user's own
     topics: tuple[str, ...] = ()
-    level: str | None = None  # the pupils', in the user's words
     total: int | None = None  # in place of `n`: the documents of one call to `pipe` make one quiz
 
     @property

@@ -1,7 +1,9 @@
 """The checks for items that someone else wrote. Such a writer saw the whole text, and words things freely."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from statistics import median
 
 from ..ask.records import Case, Item, Verdict, Verifier
 from ..lang.en.questions import NEGATIVE_STEM
@@ -46,7 +48,8 @@ def _guarded(guard: Guard, item: Item) -> Verdict:
     """What is keyed as false, or as the odd one out, is meant to differ from the text."""
     if item.task.kind.name == "true_false" and item.answer == "false":
         return item
-    if isinstance(found := guard.check(uncapitalized(item.text), item.task.target.start), Rejection):
+    plain = NEGATIVE_STEM.sub(lambda word: word[0].lower(), uncapitalized(item.text))
+    if isinstance(found := guard.check(plain, item.task.target.start), Rejection):
         return replace(found, draft=item.text)
     is_given = item.answer and item.task.kind.name != "true_false" and not _is_negative(item)
     for key in [item.answer or ""] * bool(is_given) + list(item.also_right):
@@ -69,7 +72,10 @@ def check_options(verifiers: Sequence[Verifier], items: Sequence[Item]) -> Itera
                 c for c in cases if chances[c.answer] >= HOLDS and (c.answer == item.answer) == is_negative
             ]
             chances.update(zip((case.answer for case in held), verifier(held), strict=True))
-        yield (_odd_one_out if is_negative else _only_one)(item, chances) if chances else item
+        if any(map(math.isnan, chances.values())):
+            yield supported(item, math.nan)
+        else:
+            yield (_odd_one_out if is_negative else _only_one)(item, chances) if chances else item
 
 
 def check_keys(verifier: Verifier, items: Sequence[Item]) -> Iterator[Verdict]:
@@ -88,7 +94,7 @@ def check_keys(verifier: Verifier, items: Sequence[Item]) -> Iterator[Verdict]:
 def _only_one(item: Item, chances: dict[str, float]) -> Verdict:
     own = chances.pop(item.answer or "")
     rival = max(chances, key=chances.__getitem__)
-    if not chances[rival] >= max(_SURE * own, HOLDS):
+    if chances[rival] < max(_SURE * own, HOLDS):
         return item
     if own < HOLDS:
         return Rejection(item.text, "other_answer", f"the text points to {rival!r}, not to {item.answer!r}")
@@ -103,6 +109,8 @@ def _odd_one_out(item: Item, chances: dict[str, float]) -> Verdict:
     if own >= _SURE:
         return Rejection(item.text, "unsupported", f"the text says that {item.answer!r} does hold")
     evidence = option_grounds(item, item.text, list(chances))
+    if not evidence or median(chances.values()) < HOLDS:
+        return Rejection(item.text, "unsupported", "the text does not bear out the other options")
     task = replace(item.task, passage=item.task.source.outline.of_sentences(evidence))
     return replace(item, task=task, evidence=tuple(evidence), answer_span=None, signals={"support": 1 - own})
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ..ask.records import Case, Item, Task, Verdict, Verifier
 from ..lang.en.asides import SEE_EXHIBIT
 from ..question import Rejection
+from ..text.marks import BLANK
 from ..text.passages import Span
 
 HOLDS = 0.5
@@ -17,7 +18,7 @@ def check_support(verifier: Verifier, items: Sequence[Item]) -> Iterator[Verdict
 
     How well the evidence alone does goes into the score.
     """
-    cases = [Case(item.task, item.text, key_of(item), premise_for(item)) for item in items]
+    cases = [Case(item.task, *asked_in(item), premise_for(item)) for item in items]
     verdicts = list(map(supported, items, verifier(cases)))
     narrow = {
         place: case._replace(premise=premise)
@@ -48,8 +49,12 @@ def supported(item: Item, chance: float) -> Verdict:
     return replace(item, signals={**item.signals, "support": chance})
 
 
-def key_of(item: Item) -> str:
-    return item.answer or "" if item.task.kind.is_quoted else item.task.whole_answer or item.answer or ""
+def asked_in(item: Item) -> tuple[str, str]:
+    """Its question and key. Where the key is part of a masked name, both take in the rest of that name."""
+    key, whole = item.answer or "", item.task.whole_answer
+    if not whole or key not in whole:
+        return item.text, key
+    return item.text.replace(whole.replace(key, BLANK, 1), BLANK), whole
 
 
 def premise_of(task: Task, spans: Iterable[Span]) -> str:

@@ -12,10 +12,10 @@ from ..lang.en.statements import CONNECTIVE, LEANS_BACK, WHOLE
 from ..protocols import Target
 from ..question import Rejection
 from ..text.compare import content_words, holds
+from ..text.marks import BLANK as BLANK
 from ..text.passages import Outline
 from .likeness import capitalized
 
-BLANK = "_____"
 _MIN_CLUES = 3  # content words beside the blank
 _MAX_WORDS = 45
 _MAX_ANSWER_WORDS = 5

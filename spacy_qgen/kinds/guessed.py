@@ -12,9 +12,10 @@ from ..delex.placeholders import PLACEHOLDER
 from ..lang.en.numbers import is_amount, other_amounts
 from ..lang.en.phrases import UNSUITABLE
 from ..lang.en.questions import OF_THE_ABOVE
-from ..lang.en.words import is_derived, is_english
-from ..text.compare import content_words, has_forms, holds, words
-from .likeness import written_like
+from ..lang.en.words import is_derived, is_english, singular
+from ..text.compare import has_forms, holds, words
+from ..text.locate import find
+from .likeness import ARTICLE, written_like
 
 _SHORT_WORDS = 4
 _AMOUNTS = 5
@@ -34,19 +35,32 @@ def surely_wrong(
     items: Sequence[Item], options: Sequence[Sequence[str]], verifier: Verifier, critic: Verifier | None
 ) -> list[list[str]]:
     """Each is tried as the answer. The verifier knows what the text says, and the critic what else is so."""
-    pairs = zip(items, options, strict=True)
-    chances = iter(verifier([case for item, own in pairs for case in option_cases(item, item.text, own)]))
-    left = [[option for option in own if next(chances) < HOLDS] for own in options]
-    if critic is None:
-        return left
-    pairs = zip(items, left, strict=True)
-    chances = iter(critic([Case(item.task, item.text, option) for item, own in pairs for option in own]))
-    # Of a number, the critic knows no more than a pupil who guesses.
-    doubts = [{each: next(chances) * (not is_amount(each)) for each in own} for own in left]
-    return [
-        sorted((each for each in own if own[each] < _SOUNDS_RIGHT), key=lambda each: own[each] >= _ARGUABLE)
-        for own in doubts
+    # Numbers next to a masked one would give it away. No model can judge them without it, either.
+    tried = [[] if has_hidden_amount(item) else own for item, own in zip(items, options, strict=True)]
+    cases = [
+        case for item, own in zip(items, tried, strict=True) for case in option_cases(item, item.text, own)
     ]
+    held = {(case.task, case.answer) for case, chance in _judged(cases, verifier) if not chance < HOLDS}
+    # Of a number, the critic knows no more than a pupil who guesses.
+    cases = [each for each in cases if (each.task, each.answer) not in held and not is_amount(each.answer)]
+    doubts = {(case.task, case.answer): chance for case, chance in _judged(cases, critic)} if critic else {}
+
+    def left(item: Item, own: Sequence[str]) -> list[str]:
+        doubt = {each: 1 if (item.task, each) in held else doubts.get((item.task, each), 0) for each in own}
+        return sorted(
+            (each for each in own if doubt[each] < _SOUNDS_RIGHT), key=lambda each: doubt[each] >= _ARGUABLE
+        )
+
+    return list(map(left, items, options))
+
+
+def has_hidden_amount(item: Item) -> bool:
+    key = item.task.whole_answer or item.answer or ""
+    return _is_an_amount(item) and item.task.mask().hide(key) != key
+
+
+def _judged(cases: Sequence[Case], verifier: Verifier) -> Iterator[tuple[Case, float]]:
+    return zip(cases, verifier(cases), strict=True)
 
 
 def _is_an_amount(item: Item) -> bool:
@@ -64,16 +78,20 @@ def _amounts(item: Item, seed: int) -> Iterator[str]:
 
 def _fitting(item: Item, guesses: Sequence[str]) -> Iterator[str]:
     key, text = item.answer or "", item.task.source.outline.text
-    taken = [key]
+    taken, names = [key], item.task.source.peers.names
     for guess in guesses:
         is_unfit = OF_THE_ABOVE.match(guess) or PLACEHOLDER.search(guess) or not words(guess)
         if is_unfit or ((word := UNSUITABLE.search(guess)) and word[0].lower() not in text.lower()):
             continue
         if any(_is_made_up(word, item) for word in regex.findall(r"\b\p{Ll}{4,}\b", guess)):
             continue
-        guess = written_like(guess, key)
+        guess = guess if guess in names else written_like(guess, key)
         is_alike = abs(len(words(guess)) - len(words(key))) <= 2 + len(words(key)) // 2
-        if is_alike and not holds(item.text, guess) and not any(_is_the_same(guess, each) for each in taken):
+        if (
+            is_alike
+            and not find(item.text, ARTICLE.sub("", guess))
+            and not any(_is_the_same(guess, each) for each in taken)
+        ):
             taken.append(guess)
             yield guess
 
@@ -87,5 +105,8 @@ def _is_the_same(first: str, second: str) -> bool:
     """Of two terms, one may hold the other. Two sentences may differ only in a "not", or in their order."""
     if max(len(first.split()), len(second.split())) > _SHORT_WORDS:
         return words(first) == words(second)
-    a, b = content_words(first), content_words(second)
+    a, b = (
+        {singular(word) for word in regex.findall(r"\w+", ARTICLE.sub("", each.lower()))}
+        for each in (first, second)
+    )
     return has_forms(a, b) or has_forms(b, a)

@@ -9,7 +9,7 @@ from ..lang.en.words import FUNCTION_WORDS, is_english, is_proper, stem
 from ..plan.targets.ranker import shipped
 from ..text.compare import content_words, holds, words
 
-_ARTICLE = regex.compile(r"(?i)^(?:the|an?) ")
+ARTICLE = regex.compile(r"(?i)^(?:the|an?) ")
 _TERM_WORDS = 4
 
 
@@ -31,11 +31,9 @@ def written_like(text: str, key: str) -> str:
         and is_english(first.lower())
     ):
         text = text.lower()
-    if _ARTICLE.match(text) and not _ARTICLE.match(key) and len(key.split()) <= _TERM_WORDS:
-        text = _ARTICLE.sub("", text)
-    elif (
-        (article := _ARTICLE.match(key)) and not _ARTICLE.match(text) and len(key.split()) <= _TERM_WORDS + 1
-    ):
+    if ARTICLE.match(text) and not ARTICLE.match(key) and len(key.split()) <= _TERM_WORDS:
+        text = ARTICLE.sub("", text)
+    elif (article := ARTICLE.match(key)) and not ARTICLE.match(text) and len(key.split()) <= _TERM_WORDS + 1:
         text = ("the " if article[0].lower() == "the " else f"{indefinite_article(text)} ") + text
     return capitalized(text) if key[0].isupper() else text
 

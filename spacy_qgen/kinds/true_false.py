@@ -10,7 +10,7 @@ from ..checks.faithful import guard
 from ..checks.support import premise_for
 from ..lang.en.numbers import is_amount
 from ..lang.en.reasons import is_past
-from ..lang.en.statements import DENIABLE
+from ..lang.en.statements import DENIABLE, DENIAL
 from ..protocols import Target
 from ..question import Rejection
 from ..text.compare import content_words
@@ -68,6 +68,8 @@ def _changes(items: Sequence[Item], settings: Settings) -> list[list[_Change]]:
 def _has_one_filler(item: Item) -> bool:
     """A definition has one term, and an event one date and one actor. But goats and cows both give milk."""
     gap, target = _gap(item), item.task.target
+    if guessed.has_hidden_amount(item) or item.task.whole_answer != item.task.answer:
+        return False  # a swap would show the rest of what is masked
     is_event = gap.answer[0].isupper() and is_past(gap.filled(gap.answer))
     return (
         is_event or is_amount(gap.answer) or item.task.source.terms.definedness(target.start, target.end) > 0
@@ -89,10 +91,9 @@ def _swaps(item: Item, replacements: Sequence[str]) -> list[_Change]:
 
 def _denials(item: Item) -> list[_Change]:
     true = _gap(item).filled(_gap(item).answer)
-    if not (verb := DENIABLE.match(true)):
+    if DENIAL.search(true) or not (verb := DENIABLE.match(true)):
         return []
-    denied = "cannot" if verb[1] == "can" else f"{verb[1]} not"
-    return [_Change(true[: verb.start(1)] + denied + true[verb.end() :], verb[1], denied)]
+    return [_Change(f"{verb[0]} not{true[verb.end() :]}", verb[1], f"{verb[1]} not")]
 
 
 def _gap(item: Item) -> cloze.Gap:

@@ -60,9 +60,11 @@ def searches_for(answers: Mapping[Source, Sequence[Answer]], settings: Settings)
 def _search(source: Source, answers: Sequence[Answer], settings: Settings, ledger: Ledger) -> Search:
     if answers:
         return Search(source, SuppliedAnswers(source, answers, settings), ledger)
-    ideas = ideas_of(source, settings.topics) if settings.topics or not settings.generator else []
+    # A document with no share of a quiz has no ideas to miss.
+    has_ideas = settings.topics or (settings.n and not settings.generator)
+    ideas = ideas_of(source, settings.topics) if has_ideas else []
     plan = (ChosenTargets if settings.generator else MainIdeas)(source, ideas, settings)
-    return Search(source, plan, ledger, ideas)
+    return Search(source, plan, ledger, ideas, settings.kinds)
 
 
 def steps_for(searches: Searches, settings: Settings) -> Steps:

@@ -53,11 +53,17 @@ def check(
     if callable(settings.get("model")):
         settings["model"] = _block_of(settings["model"])
     nlp = build_checker(entities, settings)
-    doc = tokenized(nlp, text if isinstance(text, str) else text.text)
+    doc = tokenized(nlp, text) if isinstance(text, str) else _without_questions(text, nlp)
     doc._.qgen_drafts = list(questions) if isinstance(questions, Iterator) else questions
-    if isinstance(text, Doc) and (pages := stored(text, "pages")):
-        store(doc, "pages", pages)
-    return nlp(doc)
+    return nlp.get_pipe("qgen_relex")(doc) if doc.has_annotation("ENT_IOB") else nlp(doc)
+
+
+def _without_questions(doc: Doc, nlp: Language) -> Doc:
+    """A copy that keeps its entities, its pages and what `qgen_delex` hides."""
+    copy = Doc(nlp.vocab).from_bytes(doc.to_bytes(exclude=["user_data", "tensor"]))
+    for key in ("pages", "delex"):
+        store(copy, key, stored(doc, key))
+    return copy
 
 
 def _block_of(function: Callable[..., str]) -> dict[str, str]:

@@ -130,7 +130,6 @@ def make_qgen(
             _part("check", each) for each in (checks.values() if isinstance(checks, dict) else checks or ())
         ),
         topics=tuple(dict.fromkeys(filter(None, (" ".join(each.split()) for each in topics or ())))),
-        level=level,
         total=total,
     )
     return trainable_component(nlp, name, settings, scorer) or QuestionGenerator(nlp, name, settings, scorer)

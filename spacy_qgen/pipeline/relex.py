@@ -1,6 +1,8 @@
 """`qgen_relex`: restores and checks questions that anyone else wrote."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,7 +13,8 @@ from spacy.tokens import Doc
 
 from ..errors import QGenError
 from ..extensions import get_questions, get_report, set_questions, set_report, store, stored
-from .positions import check_order
+from ..protocols import Strategy
+from .positions import check_order, factory_of
 from .witness import names_in
 
 if TYPE_CHECKING:
@@ -89,7 +92,8 @@ class Relexicalizer(Pipe):
         # A rerun takes only the drafts that it has not seen.
         seen = stored(doc, "relexed", ())
         drafts = [draft for draft in _drafts(doc) if _mark(draft) not in seen]
-        verdicts = self._checker(doc, drafts, questions, on_questions or (lambda count: None))
+        checker = replace(self._checker, strategy=self._checker.strategy or _strategy_of_qgen(self._nlp))
+        verdicts = checker(doc, drafts, questions, on_questions or (lambda count: None))
         questions += (verdict for verdict in verdicts if isinstance(verdict, Question))
         rejected = [verdict for verdict in verdicts if isinstance(verdict, Rejection)]
         shortfall = f"{len(rejected)} of {len(drafts)} supplied drafts were rejected." if rejected else None
@@ -130,6 +134,12 @@ class Relexicalizer(Pipe):
         return self
 
 
+def _strategy_of_qgen(nlp: Language) -> Strategy | None:
+    """What `qgen` hides from its model stays hidden from this one."""
+    parts: list[Any] = [part for name, part in nlp.pipeline if factory_of(nlp, name) == "qgen"]
+    return parts[0].settings.strategy if parts else None
+
+
 def _drafts(doc: Doc) -> list[str | Mapping[str, Any]]:
     drafts = doc._.qgen_drafts or []
     drafts = [drafts] if isinstance(drafts, str | Mapping) else drafts
@@ -142,4 +152,4 @@ def _mark(draft: str | Mapping[str, Any]) -> str:
     """The same after a Doc was saved, which turns lists into tuples."""
     if isinstance(draft, str):
         return draft
-    return repr([draft.get("text"), draft.get("answer"), *(draft.get("choices") or ())])
+    return json.dumps([draft.get(name) for name in ("text", "answer", "choices")], default=repr)

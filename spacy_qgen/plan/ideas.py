@@ -1,8 +1,10 @@
 """A document's main ideas, each with the passages that explain it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, cached_property
+from heapq import nlargest
 
 from ..ask.records import Idea, Source
 from ..lang.en.aids import TASK_WORDS
@@ -16,6 +18,7 @@ from .stretches import stretches_of
 _OBJECTIVE, _HEADING, _TERM = 4.0, 2.0, 1.2
 _TERM_CHARS = 600  # around a definition
 _PLACES = 4  # for an objective or a topic
+_CANDIDATES = 50  # passages that are weighed closely
 _NEARLY_BEST = 0.6
 _TASK_ROOTS = roots(" ".join(TASK_WORDS))
 
@@ -29,6 +32,7 @@ def ideas_of(source: Source, topics: Sequence[str] = ()) -> list[Idea]:
 class _Finder:
     def __init__(self, source: Source) -> None:
         self._source = source
+        self._roots = cache(roots)
         self._outline = outline = source.outline
         self._stretches = stretches_of(outline)
         self._lookup = Lookup(outline.text[each.start : each.end] for each in self._stretches)
@@ -83,21 +87,23 @@ class _Finder:
         """Explained by the full passages that dwell on its rarer words, or define one of its terms."""
         words, lookup = roots(name) - _TASK_ROOTS or roots(name), self._lookup
         defined = [
-            (term.mention[0], own) for term in self._source.terms.all if (own := roots(term.name)) & words
+            (term.mention[0], own)
+            for term in self._source.terms.all
+            if (own := self._roots(term.name)) & words
         ]
         # The words of the title are in all of the document's objectives, and tell none apart.
         values = {word: lookup.weight([word]) / (1 + (word in self._title)) for word in sorted(words)}
         fits = {}
-        for place in lookup.matches(words):
+        matches = lookup.matches(words)
+        for place in sorted(nlargest(_CANDIDATES, matches, key=matches.__getitem__)):
             stretch = self._stretches[place]
-            counts = root_counts(self._outline.text[stretch.start : stretch.end])
-            heading = " ".join(map(self._words, self._outline.layout.headings(stretch.start)[-1:]))
+            counts, named = self._contents[place]
             terms = (
                 own
                 for at, own in defined
                 if stretch.start <= at < stretch.end and 2 * len(own & words) > len(own)
             )
-            named, is_defined = roots(heading), frozenset().union(*terms).__contains__
+            is_defined = frozenset().union(*terms).__contains__
             fit = sum(
                 value * (counts[word] / (counts[word] + 1) + 0.3 * (word in named) + 0.5 * is_defined(word))
                 for word, value in values.items()
@@ -106,6 +112,18 @@ class _Finder:
         best = sorted(fits, key=lambda each: -fits[each])[:_PLACES]
         places = [each for each in best if fits[each] >= _NEARLY_BEST * fits[best[0]]]
         return Idea(name, source, weight, places, words)
+
+    @cached_property
+    def _contents(self) -> list[tuple[Counter[str], frozenset[str]]]:
+        """Of each stretch: how often it has each root, and the roots of its heading."""
+        text, headings = self._outline.text, self._outline.layout.headings
+        return [
+            (
+                root_counts(text[each.start : each.end]),
+                roots(" ".join(map(self._words, headings(each.start)[-1:]))),
+            )
+            for each in self._stretches
+        ]
 
     def _words(self, span: Span) -> str:
         return " ".join(self._outline.text[slice(*span)].split())

@@ -45,7 +45,7 @@ class SuppliedAnswers:
         """A bare term is asked where the text explains it. An offset stays where the user put it."""
         terms, text, is_bare = self._source.terms, self._source.outline.text, isinstance(answer, Found)
         for start, end in terms.mentions(answer["text"]) if is_bare else ():
-            if terms.definedness(start, end) and text[start:end].lower() == answer["text"].lower():
+            if terms.definedness(start, end) > 1 and text[start:end].lower() == answer["text"].lower():
                 return Answer(text=text[start:end], start=start, end=end)
         return answer
 

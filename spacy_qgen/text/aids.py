@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from ..lang.en.aids import ENTRY, GLOSSARY, OBJECTIVES, SUMMARY, TASK_WORDS
+from ..lang.en.aids import ENTRY, GLOSSARY, OBJECTIVES, SUMMARY, SURELY_OBJECTIVES, TASK_WORDS
 from .blocks import Block, after_marker
 from .layout import Span
 
@@ -31,14 +31,16 @@ def find_aids(text: str, blocks: Sequence[Block]) -> Aids:
 
 
 def objectives(text: str, blocks: Sequence[Block]) -> Iterator[Span]:
-    """The items of each list that is announced as such. "Objectives" alone may be those of a war."""
+    """The items of each list that is announced as such. Under a bare "Objectives", one must set a task."""
     for place, lead in enumerate(blocks[:-1]):
         if lead.kind == "item" or blocks[place + 1].kind != "item":
             continue
         if OBJECTIVES.search(title := _title(text, lead)):
             items = takewhile(lambda each: each.kind == "item", blocks[place + 1 :])
             spans = [(after_marker(text, each), each.end) for each in items]
-            if " " in title or any(text[start:end].split()[0].lower() in TASK_WORDS for start, end in spans):
+            if SURELY_OBJECTIVES.search(title) or any(
+                text[start:end].split()[0].lower() in TASK_WORDS for start, end in spans
+            ):
                 yield from spans
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
-from ..lang.en.words import FUNCTION_WORDS, root, singular
+from ..lang.en.words import FUNCTION_WORDS, bases_of, root, singular
 from .tokens import tokenize
 
 
@@ -36,13 +36,8 @@ def root_counts(text: str) -> Counter[str]:
 
 def has_forms(own: Collection[str], wanted: Iterable[str]) -> bool:
     """Whether each wanted word is there in some form, as "volcano" is in "volcanic"."""
-    return all(any(_is_form(word, other) for other in own) for word in wanted)
-
-
-def _is_form(first: str, second: str) -> bool:
-    short, long = sorted(map(len, (first, second)))
-    shared = max(4, short - 2, long - 4)  # letters, so that "photon" is no form of "photosystem"
-    return first == second or (first.isalpha() and short >= shared and first[:shared] == second[:shared])
+    bases = {base for word in own for base in bases_of(word)}
+    return all(bases & bases_of(word) for word in wanted)
 
 
 def holds(text: str, answer: str) -> bool:

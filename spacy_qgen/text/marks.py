@@ -2,6 +2,7 @@
 
 import regex
 
+BLANK = "_____"
 FORMULA = "[formula]"  # one that has no faithful form on a line
 CODE = "[code]"  # a block of its own
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from ..ask.records import Item
+from ..checks.support import asked_in
 from ..delex.names import Mask
 from ..models.chat import Prompt
 from ..models.conversation import Conversation
@@ -33,11 +34,11 @@ class ChatGuesser:
         ]
 
     def _prompt(self, item: Item, mask: Mask) -> Prompt:
-        outline, key = item.task.source.outline, item.task.whole_answer or item.answer or ""
+        outline, (question, key) = item.task.source.outline, asked_in(item)
         fields = {
             "evidence": mask.hide(" ".join(outline.line(*span) for span in item.evidence)),
             "terms": "; ".join(map(mask.hide, _siblings(item))) or "none",
-            "question": mask.hide(item.text),
+            "question": mask.hide(question),
             "answer": mask.hide(key),
         }
         notes = (

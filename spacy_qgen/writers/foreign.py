@@ -25,6 +25,8 @@ def item_of(source: Source, draft: Mapping[str, Any], restore: Callable[[str], s
         restore(_text(draft, draft.get(name))) for name in ("text", "answer", "explanation")
     )
     choices, also_right = (tuple(map(restore, _texts(draft, name))) for name in ("choices", "also_right"))
+    if not isinstance(meta := draft.get("meta") or {}, Mapping):
+        raise QGenError(f"A draft's meta must be a dict, not {meta!r:.80}.")
     text = unnumbered(text)
     kind = KINDS[_kind(draft, text, answer, choices)]
     if kind.name == "true_false":
@@ -38,9 +40,7 @@ def item_of(source: Source, draft: Mapping[str, Any], restore: Callable[[str], s
     task = Task(source, kind, Target(passage.start, passage.end, 1.0), passage)
     item = Item(task, text, answer or None, evidence=tuple(grounds), choices=choices, also_right=also_right)
     score = grounding(f"{text} {key}", passage.line.text)  # until a model has verified it
-    return _placed(
-        replace(item, score=score, explanation=explanation or None, meta=dict(draft.get("meta") or {})), key
-    )
+    return _placed(replace(item, score=score, explanation=explanation or None, meta=dict(meta)), key)
 
 
 def _placed(item: Item, key: str) -> Item:
@@ -60,7 +60,9 @@ def _kind(draft: Mapping[str, Any], text: str, answer: str, choices: tuple[str, 
         return "true_false"
     if choices and named != "true_false":
         return "choice"
-    return named or ("cloze" if "___" in text else "deep" if ASKS_FOR_A_REASON.match(text) else "short")
+    if named and named not in ("choice", "cloze"):  # those two are what their options or blank make them
+        return str(named)
+    return "cloze" if "___" in text else "deep" if ASKS_FOR_A_REASON.match(text) else "short"
 
 
 def _texts(draft: Mapping[str, Any], name: str) -> list[str]:

@@ -135,7 +135,9 @@ def test_a_rerun_takes_only_new_items():
     assert checker()(doc)._.qgen_report.requested == len(doc._.questions) == 2
 
 
-@pytest.mark.parametrize("draft", [{"answer": "x"}, {**WHO, "choices": "ab"}, {**WHO, "answer": ["x"]}, 7])
+@pytest.mark.parametrize(
+    "draft", [{"answer": "x"}, {**WHO, "choices": "ab"}, {**WHO, "choices": 5}, {**WHO, "meta": "x"}, 7]
+)
 def test_a_malformed_item_is_named(draft):
     with pytest.raises(QGenError, match="must be"):
         checked(draft)
@@ -156,3 +158,29 @@ def test_a_saved_checker_announces_its_transcript(tmp_path, caplog):
 def test_check_does_it_all_in_one_call():
     doc = spacy_qgen.check(TEXT, iter([WHO, {**WHO, "answer": "Ivo Brandt"}]), model=Script())
     assert (len(doc._.questions), reasons(doc)) == (1, ["unfaithful_name"])
+
+
+@pytest.mark.parametrize(
+    ("stem", "holding", "rejected"),
+    [
+        ("Which of these explains why the mooring did not hold?", ["a storm"], []),
+        ("What did NOT tear the mooring?", ["ice", "a whale"], []),
+        ("Which of these did not tear the mooring?", [], ["unsupported"]),
+    ],
+)
+def test_only_a_stem_that_asks_for_the_odd_one_out_is_read_so(stem, holding, rejected):
+    script = Script(distractors=WHAT["choices"], also_right=holding)
+    assert reasons(checked({**WHAT, "text": stem}, script=script)) == rejected
+
+
+def test_an_option_that_gets_neither_yes_nor_no_leaves_its_item_unverified():
+    script = Script(verdict=lambda sent: "Maybe" if "Answer: ice" in sent else "Yes", distractors=["a whale"])
+    assert reasons(checked(WHAT, script=script)) == ["unverified"]
+
+
+@needs_sm
+def test_a_doc_brings_its_own_masking_to_check():
+    nlp, script = annotator(NAMES), Script()
+    nlp.add_pipe("qgen_delex", config={"strategy": "multiple"})
+    doc = spacy_qgen.check(nlp(TEXT), [{**WHO, "answer": "[PERSON 0]"}], model=script)
+    assert doc._.questions[0].answer == "Mara Quill" and script.sent and "Quill" not in str(script.sent)

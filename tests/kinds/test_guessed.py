@@ -1,5 +1,7 @@
 """Choice, true or false, and deep items from a chat model."""
 
+import re
+
 import pytest
 from chatting import Script, chat
 from support import TEXT, ask, reasons, texts
@@ -130,3 +132,32 @@ def test_a_supplied_answer_is_kept_out_of_its_neighbours_question_while_there_ar
     )
     assert texts(ask(chat(script), TEXT, ["Mara Quill", "Port Alder"])) == ["Who built the dam?", kept]
     assert "Do not mention: Mara Quill." in script.last_messages()[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "others"),
+    [
+        ("An atom's neutral particle is the neutron.", "neutron", ["proton", "protein", "electron"]),
+        ("The sailors of the fleet lacked vitamin C.", "vitamin C", ["vitamin A", "vitamin D", "vitamin K"]),
+    ],
+)
+def test_words_that_only_look_alike_are_different_options(text, key, others):
+    script = Script(f"Q: Which one is neutral or lacking?\nA: {key}", distractors=others)
+    assert [set(each.choices) for each in chat(script, kind="choice")(text)._.questions] == [{key, *others}]
+
+
+@pytest.mark.parametrize("kind", ["cloze", "true_false", "choice"])
+def test_no_part_of_a_masked_date_is_sent_nor_a_year_near_it(kind):
+    script = Script("Q: When was the old ferry lost?")
+    nlp = chat(script, names={"4 May 1931": "DATE"}, kind=kind, strategy="multiple")
+    assert texts(ask(nlp, "The old ferry was lost in a storm on 4 May 1931.", ["1931"]))
+    assert not re.search(r"May|19\d\d", str([each[-1] for each in script.sent]))
+
+
+@pytest.mark.parametrize(
+    "sentence", ["This is called false consciousness.", "It is a false fruit.", "This is not a myth."]
+)
+def test_a_sentence_that_only_has_the_word_false_takes_nothing_back(sentence):
+    script = Script()
+    chat(script)(f"An apple grows from the base of its flower. {sentence}")
+    assert "An apple grows" in script.last_messages()[0]

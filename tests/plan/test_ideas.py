@@ -187,3 +187,14 @@ def test_the_kinds_of_a_mix_take_turns_across_documents():
     list(chat(script, total=3, kind="mix").pipe([f"The {each} was rebuilt with oak." for each in "ABC"]))
     first, second, third = script.last_messages()[:3]
     assert "under eight words" in first and "under eight words" not in second and "why or how" in third
+
+
+def test_a_supplied_name_stays_at_its_first_mention_where_nothing_defines_it():
+    text = "The young chemist was born in Warsaw. In Warsaw, the long winters were bitterly cold."
+    assert ask(pipeline(kind="cloze"), text, ["Warsaw"])._.questions[0].answer_start == text.index("Warsaw")
+
+
+def test_facts_that_a_reader_will_learn_are_no_objectives():
+    script = Script()
+    doc = chat(script)("Here you will learn two facts:\n- Herons eat fish.\n- Otters eat crabs.")
+    assert "Herons eat fish" in script.last_messages()[0] and not doc._.qgen_report.coverage

@@ -394,3 +394,12 @@ def test_a_second_question_with_the_same_answer_gives_way():
     again = "Q: Who made the Port Alder barrier?\nA: Mara Quill"
     doc = chat(Scored([(WHO, 1), (again, 0.95), (WHEN, 0.9)]), n=2)(TEXT)
     assert ([each.answer for each in doc._.questions], reasons(doc)) == (["Mara Quill", "1931"], [])
+
+
+def test_the_reserve_keeps_to_the_shares_of_the_kinds():
+    short = [(WHO, 1), (WHEN, 1)]
+    model = Scored(short, [(WHY, 1)], checks={"Who built": 0.9, "When did": 0.9, "Why did": 0.85})
+    assert sorted(each.kind for each in chat(model, n=2, kind="short,deep")(TEXT)._.questions) == [
+        "deep",
+        "short",
+    ]

@@ -8,6 +8,9 @@ OBJECTIVES = regex.compile(
     | ^(?:(?:learning|lesson|chapter|section|unit|course)\s(?:objective|outcome|goal|target|intention)s
       |objectives):?$"""
 )
+SURELY_OBJECTIVES = regex.compile(
+    r"(?i)\bable to\b|\bhow to:?$|^(?:learning|lesson|chapter|section|unit|course) "
+)
 GLOSSARY = regex.compile(r"(?i)(?:\w+ )?(?:glossary|vocabulary)|key ?(?:terms|words)|definitions")
 SUMMARY = regex.compile(r"(?i)(?:\w+ )?(?:summary|recap)|key (?:points|concepts|ideas|takeaways)")
 ENTRY = regex.compile(r"(?P<term>[^:–—]{2,60}?)(?::| [-–—]|—) ?\S")

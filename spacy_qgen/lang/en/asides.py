@@ -73,9 +73,9 @@ REFUTES = regex.compile(
     rf"""(?ix) ^(?:(?:but|yet|however|in\sfact),?\s)? (?:
       (?P<all> (?:none|neither)\sof\sth(?:ese|ose|em|is)\s(?:\w+\s)?(?:is|are|was|were)\s(?:true|correct)
         | (?:all\s(?:of\s)?)?th[eo]se\s(?:\w+\s)?are\s(?:all\s)?(?:false|untrue|not\strue|{_FALSEHOODS}))
-      | (?:this|that|it)(?:\s(?:claim|belief|idea))?(?:\sis|['’]s|\swas)\s(?:\w+\s)?
+      | (?:this|that|it)(?:\s(?:claim|belief|idea))?(?:\sis|['’]s|\swas)\s(?:\w+ly\s|just\s)?
         (?:false|untrue|not\strue|a\s(?:\w+\s)?(?:myth|misconception))
-    )\b(?!\s(?:that|of|for|in|if|when)\b)"""
+    )(?:[,;:.!]|$)"""
 )
 REFERENCE = regex.compile(
     r"\[\d+\]\s|(?:\d+\.\s+|[-*]\s+)?\p{Lu}[\w'’-]+,\s(?:\p{Lu}\.\s?)++(?:\(?\d{4}|&|,\s(?:&|\p{Lu}))"

@@ -42,8 +42,9 @@ HAS_MANY_ANSWERS = regex.compile(
 OF_THE_ABOVE = regex.compile(r"(?i)(?:all|none|both|neither) of (?:the (?:above|options|answers)|these)\b")
 # It asks which option does not hold.
 NEGATIVE_STEM = regex.compile(
-    r"(?i)(?<=\bwhich (?:one )?of\b.*\b(?:is|are|was|were|do|does|did|can|would)) not\b"
-    r"|(?-i: NOT)\b|,? except\b(?=\W*$)"
+    r"""(?ix) (?<= \bwhich\s(?:one\s)?of\b (?:(?!\b(?:why|how|when|if|that|because)\b).)*
+      \b(?:is|are|was|were|do|does|did|can|would) ) \snot\b
+    | (?-i:\sNOT)\b | ,?\sexcept\b(?=\W*$)"""
 )
 
 

@@ -68,6 +68,7 @@ _PREFIXES = _set(
     "anti bi bio co de electro endo exo extra geo hetero homo hydro hyper hypo inter intra iso macro micro "
     "mis mono multi neuro non over photo poly post pre re semi sub super thermo trans tri un under"
 )
+_ENDINGS = _set("e ed ing ion ation ic y ly o oe ive ment")
 _IRREGULAR = {"feet": "foot", "inches": "inch", "millennia": "millennium", "%": "percent"}
 
 
@@ -108,6 +109,12 @@ def stem(word: str) -> str:
 def root(word: str) -> str:
     """Cruder than `stem`, for telling whether a text was reworded or made up."""
     return re.sub(r"(?<=.{3})(?:ing|ed|ly|e|y)$", "", word)[:5] if word.isalpha() else word
+
+
+def bases_of(word: str) -> set[str]:
+    """Itself, and what is left without each ending that it may have. "Proton" and "protein" share none."""
+    cut = {word.removesuffix(ending) for ending in _ENDINGS}
+    return {word, *(base for base in cut if len(base) > 3)}
 
 
 def singular(word: str) -> str:
