@@ -195,6 +195,7 @@ class Case(NamedTuple):
     answer: str
     premise: str = ""
     is_option: bool = False  # one of several that the text may well mention
+    is_denied: bool = False  # what must be shown is that the text rules the answer out
 
     @property
     def is_statement(self) -> bool:

@@ -25,6 +25,7 @@ class Settings:
     strategy: Strategy | None = None  # of `qgen` itself, which goes before that of `qgen_delex`
     verifier: Verifier | None = None  # in place of the reader
     critic: Verifier | None = None  # of a question's wording
+    pupil: Verifier | None = None  # a model that a good distractor can tempt
     guesser: Guesser | None = None
     checks: tuple[Check, ...] = ()  # the user's own
     topics: tuple[str, ...] = ()

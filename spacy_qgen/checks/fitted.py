@@ -7,8 +7,8 @@ from dataclasses import replace
 from ..ask.records import Item
 
 # A logistic regression on each signal's log-odds. `python -m benchmarks.fit_score` prints these.
-BIAS = -1.58
-WEIGHTS = {"support": 0.34, "critic": 0.21}
+BIAS = -1.64
+WEIGHTS = {"support": 0.33, "critic": 0.22}
 _SUREST = 0.999
 
 

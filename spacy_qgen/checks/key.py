@@ -23,7 +23,7 @@ def _checked(item: Item, is_verified: bool) -> Verdict:
     task = item.task
     if not item.answer:
         return Rejection(item.text, "unanswerable", "the writer gave no answer")
-    if not task.is_supplied and has_forms(content_words(item.text), content_words(item.answer)):
+    if not task.is_supplied and _is_circular(item.text, item.answer):
         return Rejection(item.text, "holds_answer", item.answer)
     # A supplied answer cannot be exchanged, so on its last try it keeps such a draft.
     if not task.is_last_try and (
@@ -38,12 +38,18 @@ def _checked(item: Item, is_verified: bool) -> Verdict:
         return Rejection(item.text, "flawed_options", "the answer is too long for an option")
     if task.idea and task.idea.source == "topic" and not task.idea.covers(item):
         return Rejection(item.text, "off_topic", f"it is not about {task.idea.name!r}")
-    if not (is_verified or task.is_supplied) and key_share(item) < _LEAST_SUPPORT:
+    if not (is_verified or task.is_supplied) and _key_share(item) < _LEAST_SUPPORT:
         return Rejection(item.text, "unsupported", f"the passage does not say {item.answer!r}")
     return item
 
 
-def key_share(item: Item) -> float:
+def _is_circular(question: str, answer: str) -> bool:
+    """A term must add a word to its question, and a sentence two."""
+    asked, own = content_words(question), content_words(answer)
+    return sum(not has_forms(asked, [word]) for word in own) < (2 if len(own) > 3 else 1)
+
+
+def _key_share(item: Item) -> float:
     text, own = item.task.source.outline.text, own_roots(item)
     shown = roots(" ".join(text[slice(*span)] for span in item.evidence))
     return 1.0 if item.answer_span or not own else len(own & shown) / len(own)

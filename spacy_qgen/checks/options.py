@@ -6,6 +6,7 @@ from statistics import fmean
 from ..ask.records import Case, Item
 from ..lang.en.questions import OF_THE_ABOVE
 from ..question import Rejection
+from ..text.compare import content_words
 from ..text.grounds import grounds_of
 from ..text.passages import Span
 from .support import premise_of
@@ -33,6 +34,13 @@ def _flaws(question: str, key: str, choices: Sequence[str]) -> Iterator[str]:
     )
     if len(key) > max(map(len, others)) + _SLACK and len(key) > _LONGER * fmean(map(len, others)):
         yield "the right option is much longer than the others"
+
+
+def sets_key_apart(question: str, key: str, others: Sequence[str]) -> bool:
+    """Whether the key alone repeats a word of the question, or alone lacks a word of the other options."""
+    asked, own, words = content_words(question), content_words(key), list(map(content_words, others))
+    is_echo = asked & own and not any(asked & each for each in words)
+    return bool(is_echo or frozenset.intersection(*words) - own)
 
 
 def option_cases(item: Item, question: str, options: Sequence[str]) -> list[Case]:

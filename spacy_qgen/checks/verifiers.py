@@ -27,7 +27,9 @@ class ByEntailment:
     def __call__(self, cases: Sequence[Case]) -> list[float]:
         stances = self.model.judge([(case.premise, _hypothesis(case)) for case in cases])
         return [
-            stance.contradicts if case.is_statement and case.answer == "false" else stance.entails
+            stance.contradicts
+            if case.is_denied or (case.is_statement and case.answer == "false")
+            else stance.entails
             for case, stance in zip(cases, stances, strict=True)
         ]
 
@@ -51,7 +53,8 @@ class ByChat:
     script: Script
 
     def __call__(self, cases: Sequence[Case]) -> list[float]:
-        return list(map(_chance, self.conversation.reply(list(map(self._prompt, cases)))))
+        chances = map(_chance, self.conversation.reply(list(map(self._prompt, cases))))
+        return [1 - each if case.is_denied else each for case, each in zip(cases, chances, strict=True)]
 
     def _prompt(self, case: Case) -> Prompt:
         mask = case.task.mask()

@@ -19,7 +19,7 @@ KINDS = {
     )
 }
 # The kinds take turns in this order, so that a quiz of any length has about the same shares.
-MIX = ("choice", "short", "deep", "choice", "cloze", "short", "choice", "deep", "true_false", "short")
+MIX = ("choice", "short", "deep", "short", "choice", "cloze", "short", "true_false", "choice", "deep")
 _COMPLETE: dict[str, Callable[[Sequence[Item], Settings], Iterable[Verdict]]] = {
     "choice": choice.complete,
     "true_false": true_false.complete,

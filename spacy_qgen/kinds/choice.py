@@ -1,11 +1,12 @@
 """A short question with its key among three distractors."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from ..ask.records import Dismissal, Item, Source, Verdict
 from ..ask.settings import Settings
-from ..checks.options import flaw_of_options
+from ..checks.options import flaw_of_options, sets_key_apart
 from ..lang.en.questions import HAS_MANY_ANSWERS
 from ..protocols import Target
 from ..question import Rejection
@@ -28,9 +29,19 @@ def complete(items: Sequence[Item], settings: Settings) -> Iterator[Verdict]:
             # A writer that picks its own answers has another in its next draft.
             yield (Dismissal if item.task.answer else Rejection)(item.text, "no_distractors")
         else:
-            choices = [*wrong[:_DISTRACTORS], item.answer]
-            item.rng(settings.seed, "order").shuffle(choices)
-            yield flaw_of_options(item.text, item.answer, choices) or replace(item, choices=tuple(choices))
+            yield _with_options(item, item.answer, combinations(wrong, _DISTRACTORS), settings)
+
+
+def _with_options(item: Item, key: str, sets: Iterable[Sequence[str]], settings: Settings) -> Verdict:
+    """With the first set of distractors among which nothing but the subject points to the key."""
+    for others in sets:
+        if settings.guesser and sets_key_apart(item.text, key, others):
+            continue
+        choices = [*others, key]
+        item.rng(settings.seed, "order").shuffle(choices)
+        if not flaw_of_options(item.text, key, choices):
+            return replace(item, choices=tuple(choices))
+    return Rejection(item.text, "flawed_options", "the right option stands out by its words or its length")
 
 
 def _distractors(items: Sequence[Item], settings: Settings) -> list[list[str]]:
@@ -39,6 +50,7 @@ def _distractors(items: Sequence[Item], settings: Settings) -> list[list[str]]:
     found = [
         own * (len(own) >= _DISTRACTORS) for own in guessed.candidates(items, settings.guesser, settings.seed)
     ]
-    return (
-        guessed.surely_wrong(items, found, settings.verifier, settings.critic) if settings.verifier else found
-    )
+    if (verifier := settings.verifier) is None:
+        return found
+    pairs = zip(items, found, strict=True)
+    return [guessed.surely_wrong(item, own, verifier, settings.pupil) for item, own in pairs]

@@ -6,8 +6,7 @@ from itertools import islice
 import regex
 
 from ..ask.records import Case, Guesser, Item, Verifier
-from ..checks.options import option_cases
-from ..checks.support import HOLDS
+from ..checks.support import HOLDS, premise_of
 from ..delex.placeholders import PLACEHOLDER
 from ..lang.en.numbers import is_amount, other_amounts
 from ..lang.en.phrases import UNSUITABLE
@@ -19,7 +18,8 @@ from .likeness import ARTICLE, written_like
 
 _SHORT_WORDS = 4
 _AMOUNTS = 5
-_SOUNDS_RIGHT, _ARGUABLE = 0.8, 0.35  # to the critic. An arguable option is used only for want of others
+_PLAUSIBLE, _TEMPTING = 0.02, 0.35
+_RULED_OUT = 0.9
 
 
 def candidates(items: Sequence[Item], guesser: Guesser, seed: int) -> list[list[str]]:
@@ -31,27 +31,23 @@ def candidates(items: Sequence[Item], guesser: Guesser, seed: int) -> list[list[
     ]
 
 
-def surely_wrong(
-    items: Sequence[Item], options: Sequence[Sequence[str]], verifier: Verifier, critic: Verifier | None
-) -> list[list[str]]:
-    """Each is tried as the answer. The verifier knows what the text says, and the critic what else is so."""
-    # Numbers next to a masked one would give it away. No model can judge them without it, either.
-    tried = [[] if has_hidden_amount(item) else own for item, own in zip(items, options, strict=True)]
-    cases = [
-        case for item, own in zip(items, tried, strict=True) for case in option_cases(item, item.text, own)
-    ]
-    held = {(case.task, case.answer) for case, chance in _judged(cases, verifier) if not chance < HOLDS}
-    # Of a number, the critic knows no more than a pupil who guesses.
-    cases = [each for each in cases if (each.task, each.answer) not in held and not is_amount(each.answer)]
-    doubts = {(case.task, case.answer): chance for case, chance in _judged(cases, critic)} if critic else {}
+def surely_wrong(item: Item, options: Sequence[str], verifier: Verifier, pupil: Verifier | None) -> list[str]:
+    """Each is tried as the answer. None may hold, and the text must rule out any that sounds right.
 
-    def left(item: Item, own: Sequence[str]) -> list[str]:
-        doubt = {each: 1 if (item.task, each) in held else doubts.get((item.task, each), 0) for each in own}
-        return sorted(
-            (each for each in own if doubt[each] < _SOUNDS_RIGHT), key=lambda each: doubt[each] >= _ARGUABLE
-        )
-
-    return list(map(left, items, options))
+    `pupil` judges them without the text. Those that tempt it most go first, and two must tempt it a little.
+    """
+    if has_hidden_amount(item):  # numbers next to it would give it away, and no model could judge them
+        return list(options)
+    premise = premise_of(item.task, item.evidence)
+    cases = [Case(item.task, item.text, option, premise, is_option=True) for option in options]
+    cases = [case for case, chance in _judged(cases, verifier) if chance < HOLDS]
+    if pupil is None or _is_an_amount(item):
+        return [case.answer for case in cases]
+    appeal = {case.answer: chance for case, chance in _judged(cases, pupil)}
+    tempting = [case._replace(is_denied=True) for case in cases if appeal[case.answer] >= _TEMPTING]
+    arguable = {case.answer for case, chance in _judged(tempting, verifier) if not chance >= _RULED_OUT}
+    left = sorted((each for each in appeal if each not in arguable), key=lambda each: -appeal[each])
+    return left if sum(appeal[each] >= _PLAUSIBLE for each in left) >= 2 else []
 
 
 def has_hidden_amount(item: Item) -> bool:

@@ -42,7 +42,12 @@ class Openings:
         terms, outline = self._source.terms, self._source.outline
         rest = outline.line(*span).replace(outline.text[slice(*span)], "", 1)
         has_clues = len(content_words(rest)) >= _CLUES[bool(terms.cue(*span))]
-        return bool(terms.definedness(*span)) and has_clues and not roots(idea.name) <= roots(rest)
+        # "Burn down their own barn" spells out "Barnburners".
+        is_spelt = " " not in idea.name and any(
+            len(w) > 3 and w in idea.name.lower() for w in content_words(rest)
+        )
+        is_named = is_spelt or roots(idea.name) <= roots(rest)
+        return bool(terms.definedness(*span)) and has_clues and not is_named
 
     @cached_property
     def _spans(self) -> list[Target]:

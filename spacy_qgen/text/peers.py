@@ -25,8 +25,8 @@ class Peers:
         return [text for _, text in sorted(around, key=lambda peer: abs(peer[0] - target.start))[:_NEAREST]]
 
     @property
-    def names(self) -> set[str]:
-        return {each.text for each in self._names.values()}
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(each.text for each in self._names.values()))
 
     def named_like(self, span: Span) -> list[str]:
         """The other names with the label of the one at a span, if it is one."""

@@ -8,16 +8,18 @@ import regex
 from ..ask.records import Item
 from ..checks.support import asked_in
 from ..delex.names import Mask
+from ..kinds.likeness import ARTICLE
 from ..models.chat import Prompt
 from ..models.conversation import Conversation
 from ..models.script import Script
-from ..text.compare import holds
+from ..text.compare import holds, words
 from ..text.tokens import without_stop
 from .replies import lines_in
 
 FIELDS = ("question", "answer", "evidence", "terms", "notes")
 _OPTIONS = 5
-_TERMS = 6
+_TERMS = 4
+_TERM_WORDS = 4
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,20 @@ class ChatGuesser:
 
 
 def _siblings(item: Item) -> list[str]:
-    """The key terms that are explained most like it, and for a name the nearest of its sort."""
-    source = item.task.source
-    terms = source.terms.like(f"{item.text} {item.answer}", (item.answer_span or item.evidence[0])[0])
-    names = source.peers.named_like(item.answer_span) if item.answer_span else []
-    said = f"{item.text} {item.answer}"
-    return list(dict.fromkeys(each for each in (*names[:4], *terms) if not holds(said, each)))[:_TERMS]
+    """For a key that is a term or a name, others of its sort. A small model copies any that it gets."""
+    source, key = item.task.source, ARTICLE.sub("", item.answer or "")
+    if len(key.split()) > _TERM_WORDS:
+        return []
+    start, end = item.answer_span or item.evidence[0]
+    terms = source.terms.like(f"{item.text} {key}", start)
+    if source.outline.index.capitalizes(words(key)[-1] if words(key) else ""):
+        names = source.peers.named_like((start, end)) if item.answer_span else []
+        like = [
+            *(each for each in (*terms, *source.peers.names) if words(each)[-1:] == words(key)[-1:]),
+            *names[:2],
+        ]
+    else:
+        is_term = any(holds(key, term.name) for term in source.terms.all)
+        like = [each for each in terms if is_term and each[:1].islower()]
+    said = f"{item.text} {key}"
+    return list(dict.fromkeys(ARTICLE.sub("", each) for each in like if not holds(said, each)))[:_TERMS]

@@ -1,6 +1,7 @@
 """`qgen generate` with the chat writer behind an endpoint, and with parts of the user's."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -56,7 +57,7 @@ def test_an_endpoint_implies_the_chat_writer_and_its_tokens_are_counted(server):
         "Mara Quill built the dam at Port Alder."
     ]
     read = sum(len(each["content"].split()) for chat in server.chats for each in chat.body["messages"])
-    assert f"answered 3 prompts: {read:,} tokens in" in result.stderr
+    assert f"answered {len(server.chats)} prompts: {read:,} tokens in" in result.stderr
 
 
 def test_the_strategy_flag_hides_names(server):
@@ -72,7 +73,8 @@ def test_an_outage_stops_the_run_which_then_resumes(server, status):
     server.fault = lambda request: error(status) if "1905" in request.text else None
     result = generate(*command)
     assert result.exit_code == 2 and "4 of 6 documents are done" in result.stderr
-    assert not Path("out.jsonl").exists() and "The chat model answered 8 prompts" in result.stderr
+    done = sum("190" in each.text and not re.search("190[56]", each.text) for each in server.chats)
+    assert not Path("out.jsonl").exists() and f"The chat model answered {done} prompts" in result.stderr
     server.fault, before = lambda request: None, len(server.chats)
     assert generate(*command).exit_code == 0 and len(server.chats) - before == 4
     assert [(row["error"], len(row["questions"])) for row in read_jsonl("out.jsonl")] == [(None, 1)] * 6

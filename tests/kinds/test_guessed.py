@@ -6,6 +6,8 @@ import pytest
 from chatting import Script, chat
 from support import TEXT, ask, reasons, texts
 
+from spacy_qgen.models.entailment import Entailment, Stance
+
 STORM = "Q: What tore the mooring loose?\nA: A storm"
 WRONG = ["a flood", "an earthquake", "a whale", "a barge"]
 
@@ -42,10 +44,6 @@ def test_an_option_that_holds_too_is_replaced_or_else_the_item_is_dropped():
     wrong = ["A flood", "An earthquake", "A whale", "A barge"]
     assert options(*wrong, also_right=["A flood"]) == [set(wrong[1:])]
     assert options(*wrong, also_right=wrong[:2]) == "no_distractors"
-
-
-def test_an_option_that_only_sounds_right_is_replaced():
-    assert options(*WRONG, sounds_right=["a flood"]) == [{"An earthquake", "A whale", "A barge"}]
 
 
 def test_a_key_much_longer_than_its_options_is_a_flaw():
@@ -161,3 +159,28 @@ def test_a_sentence_that_only_has_the_word_false_takes_nothing_back(sentence):
     script = Script()
     chat(script)(f"An apple grows from the base of its flower. {sentence}")
     assert "An apple grows" in script.last_messages()[0]
+
+
+@pytest.mark.parametrize(
+    ("sounds_right", "contradicts", "kept"),
+    [
+        (["a whale", "a barge"], 1.0, [{"A storm", "A whale", "A barge", "A flood"}]),
+        (["a whale", "a barge"], 0.5, []),
+        (["a whale"], 1.0, []),
+    ],
+)
+def test_two_options_must_tempt_a_pupil_and_be_ruled_out(monkeypatch, sounds_right, contradicts, kept):
+    def judge(self, pairs):
+        return [Stance(1.0, 0.0) if "storm" in claim else Stance(0.0, contradicts) for _, claim in pairs]
+
+    monkeypatch.setattr(Entailment, "judge", judge)
+    script = Script(STORM, distractors=WRONG, sounds_right=sounds_right)
+    doc = chat(script, kind="choice", entailment="some/model")(TEXT)
+    assert [set(each.choices) for each in doc._.questions] == kept
+
+
+def test_the_key_does_not_stand_out_as_the_one_without_a_shared_word():
+    assert options("a big wave", "a big whale", "a big barge") == "flawed_options"
+    assert options("a big wave", "a big whale", "a big barge", "a log") == [
+        {"A big wave", "A big whale", "A log"}
+    ]

@@ -61,6 +61,7 @@ def test_the_cited_sentence_decides_between_two_mentions():
         ("Who built the dam?", "Ivo Brandt", "unfaithful_name"),
         ("Who built the dam?", "Smith", "unfaithful_name"),
         ("When did the ferry sink?", "in 1932", "unfaithful_number"),
+        ("Why did a storm tear the mooring loose?", "The storm tore the mooring loose", "holds_answer"),
         ("How many came to the survey?", "three", "not_standalone"),
         ("What did the storm tear, as it was stormy?", "storming", "holds_answer"),
         ("Who built the dam?", "", "unanswerable"),

@@ -21,7 +21,7 @@ _REASON = regex.compile(
 )
 ASKS_TO_EXPLAIN = regex.compile(
     r"""(?x) (?i:\b(?:why|how(?!\s(?:many|much|long|old|far|often))|would|happen(?:s|ed)?|differ\w*|effects?
-      |results?|consequences?|purpose|reasons?|causes?|relationship)\b)
+      |impacts?|results?|consequences?|purpose|reasons?|causes?|relationship)\b)
     | ^(?:Explain|Compare|Contrast|Distinguish)\b | \.\s\p{Lu}  # a case that is described first"""
 )
 SHALLOW = regex.compile(r"How (?:many|much|long|old|far|often|big|large|tall)\b")
