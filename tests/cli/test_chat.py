@@ -76,7 +76,7 @@ def test_an_outage_stops_the_run_which_then_resumes(server, status):
     done = sum("190" in each.text and not re.search("190[56]", each.text) for each in server.chats)
     assert not Path("out.jsonl").exists() and f"The chat model answered {done} prompts" in result.stderr
     server.fault, before = lambda request: None, len(server.chats)
-    assert generate(*command).exit_code == 0 and len(server.chats) - before == 4
+    assert generate(*command).exit_code == 0 and len(server.chats) - before == done // 2
     assert [(row["error"], len(row["questions"])) for row in read_jsonl("out.jsonl")] == [(None, 1)] * 6
 
 
