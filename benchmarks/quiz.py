@@ -40,7 +40,8 @@ def main() -> None:
         named = [timed(getattr(step, "func", step).__name__, step) for step in dear]
         return Steps([timed("plain rules", step) for step in cheap], named)
 
-    docs, start = [], time.perf_counter()
+    docs: list[Any] = []
+    start = time.perf_counter()
     with (
         patch.object(assembly, "steps_for", timed_steps),
         patch.object(assembly.MixedWriter, "write", timed("write", assembly.MixedWriter.write)),
