@@ -30,11 +30,9 @@ _COMPLETE: dict[str, Callable[[Sequence[Item], Settings], Iterable[Verdict]]] = 
 def kinds_named(named: str | Sequence[str], generator: Generator | None) -> tuple[Kind, ...]:
     """From a list, or from names between commas."""
     lists = [named] if isinstance(named, str) else named
-    names = dict.fromkeys(name.strip() for each in lists for name in each.split(","))
-    if list(names) == ["mix"]:
-        _check_generator(set(MIX), generator) if generator else None
-        return tuple(KINDS[name] for name in MIX)
-    if not names or not names.keys() <= KINDS.keys():
+    given = tuple(dict.fromkeys(name.strip() for each in lists for name in each.split(",")))
+    names = MIX if given == ("mix",) else given
+    if not names or not set(names) <= KINDS.keys():
         raise QGenError(f"Unknown kind {', '.join(map(repr, names))}: choose from {', '.join(KINDS)}.")
     if generator is not None:
         _check_generator(set(names), generator)

@@ -9,12 +9,12 @@ from ..ask.records import Case, Guesser, Item, Verifier
 from ..checks.support import HOLDS, premise_of
 from ..delex.placeholders import PLACEHOLDER
 from ..lang.en.numbers import is_amount, other_amounts
-from ..lang.en.phrases import UNSUITABLE
+from ..lang.en.phrases import ARTICLE, UNSUITABLE
 from ..lang.en.questions import OF_THE_ABOVE
 from ..lang.en.words import is_derived, is_english, singular
 from ..text.compare import has_forms, holds, words
 from ..text.locate import find
-from .likeness import ARTICLE, written_like
+from .likeness import written_like
 
 _SHORT_WORDS = 4
 _AMOUNTS = 5

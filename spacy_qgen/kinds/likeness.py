@@ -3,13 +3,12 @@
 import regex
 
 from ..lang.en.numbers import is_amount
-from ..lang.en.phrases import UNSUITABLE, indefinite_article
+from ..lang.en.phrases import ARTICLE, UNSUITABLE, indefinite_article
 from ..lang.en.tags import usual_tag
 from ..lang.en.words import FUNCTION_WORDS, is_english, is_proper, stem
 from ..plan.targets.ranker import shipped
 from ..text.compare import content_words, holds, words
 
-ARTICLE = regex.compile(r"(?i)^(?:the|an?) ")
 _TERM_WORDS = 4
 
 

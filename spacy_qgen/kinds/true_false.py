@@ -90,7 +90,8 @@ def _swaps(item: Item, replacements: Sequence[str]) -> list[_Change]:
 
 
 def _denials(item: Item) -> list[_Change]:
-    true = _gap(item).filled(_gap(item).answer)
+    gap = _gap(item)
+    true = gap.filled(gap.answer)
     if DENIAL.search(true) or not (verb := DENIABLE.match(true)):
         return []
     return [_Change(f"{verb[0]} not{true[verb.end() :]}", verb[1], f"{verb[1]} not")]

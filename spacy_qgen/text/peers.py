@@ -24,7 +24,7 @@ class Peers:
         around = group[max(place - _NEAREST, 0) : place + _NEAREST]
         return [text for _, text in sorted(around, key=lambda peer: abs(peer[0] - target.start))[:_NEAREST]]
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return list(dict.fromkeys(each.text for each in self._names.values()))
 

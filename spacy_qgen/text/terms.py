@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 
 from ..lang.en.aids import GLOSSES, IS_DEFINED, IS_GLOSSED, LABEL
-from ..lang.en.phrases import NAMING, OPENING, VAGUE
+from ..lang.en.phrases import ARTICLE, NAMING, OPENING, VAGUE
 from ..lang.en.words import FUNCTION_WORDS, stem
 from ..protocols import Target
 from .compare import roots, words
@@ -113,4 +113,4 @@ class Terms:
 
 def _key(term: str) -> tuple[str, ...]:
     """What a term's singular and plural share. "Chlorophyll a" keeps its letter."""
-    return tuple(map(stem, regex.findall(r"\w+", regex.sub(r"(?i)^(?:the|an?) ", "", term.lower()))))
+    return tuple(map(stem, regex.findall(r"\w+", ARTICLE.sub("", term.lower()))))

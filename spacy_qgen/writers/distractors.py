@@ -8,7 +8,7 @@ import regex
 from ..ask.records import Item
 from ..checks.support import asked_in
 from ..delex.names import Mask
-from ..kinds.likeness import ARTICLE
+from ..lang.en.phrases import ARTICLE
 from ..models.chat import Prompt
 from ..models.conversation import Conversation
 from ..models.script import Script

@@ -2,6 +2,7 @@
 
 import regex
 
+ARTICLE = regex.compile(r"(?i)^(?:the|an?) ")
 # SQuAD's people chose few definitions, which are what a teacher asks about first.
 NAMING = regex.compile(r"(?:called|termed|(?:known|referred to|defined) as)\s+(?:the\s|an?\s)?[\"“]?\Z")
 OPENING = regex.compile(r"(?:\A|[.!?]\s+|\n)(?:(?:The|An?)\s)?\Z")
