@@ -27,11 +27,10 @@ def unnumbered(draft: str) -> str:
     return _LIST_PREFIX.sub("", draft)
 
 
-def guard_of(outline: Outline, start: int, end: int, witness: Witness) -> Guard:
+def guard_of(outline: Outline, start: int, end: int, witness: Witness, is_verified: bool = False) -> Guard:
     text = outline.text[start:end]
-    return Guard(
-        text, start, outline.entities, witness=witness, language=language_of(text[:PASSAGE_CHARS], None)
-    )
+    language, document = language_of(text[:PASSAGE_CHARS], None), outline if is_verified else None
+    return Guard(text, start, outline.entities, witness=witness, language=language, document=document)
 
 
 class _Checker:

@@ -41,7 +41,10 @@ class Guard:
         is_used_nearby: Callable[[str], bool] = lambda key: False,
         document: Outline | None = None,
     ) -> None:
-        """`headings`, each with its offset, vouch for names and numbers too, and a `document` for names."""
+        """`headings`, each with its offset, vouch for names and numbers too, and a `document` for names.
+
+        It also vouches for a word made from one of its names. Give it only where a verifier follows.
+        """
         self._document = document
         self._language = language
         self._passage = passage
@@ -97,12 +100,17 @@ class Guard:
             yield self._document.text, 0, self._document.index
 
     def _locate(self, fact: Fact, near: int) -> Entity | None:
-        for text, offset, index in self._vouching(fact.kind):
-            places = [(start + offset, end + offset) for start, end in index.find(fact.tokens)]
-            if places:
+        for text, offset, found in self._searches(fact):
+            if places := [(start + offset, end + offset) for start, end in found]:
                 start, end = min(places, key=lambda place: abs(place[0] - near))
                 labels = (each.label for each in self._entities if each.start < end and start < each.end)
                 return Entity(
                     text[start - offset : end - offset], next(labels, fact.kind.upper()), start, end
                 )
         return None
+
+    def _searches(self, fact: Fact) -> Iterator[tuple[str, int, Iterator[tuple[int, int]]]]:
+        for text, offset, index in self._vouching(fact.kind):
+            yield text, offset, index.find(fact.tokens)
+        if self._document and fact.kind == "name" and len(fact.tokens) == 1:
+            yield self._document.text, 0, self._document.index.find_relatives(fact.tokens[0])

@@ -83,7 +83,7 @@ class Checker:
             yield from batch
 
     def _steps(self, outline: Outline) -> Iterator[Check]:
-        yield partial(check_form, guard_of(outline, 0, len(outline.text), self.witness))
+        yield partial(check_form, guard_of(outline, 0, len(outline.text), self.witness, bool(self.chat)))
         if self.chat:
             yield partial(check_options, list(dict.fromkeys([self.chat.verifier, self.chat.by_chat])))
             yield partial(check_keys, self.chat.verifier)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import regex
 
-from ..lang.en.words import FUNCTION_WORDS, UNITS, singular, stem
+from ..lang.en.words import FUNCTION_WORDS, UNITS, name_bases, singular, stem
 from .quantities import Date, date_at
 from .tokens import Token, tokenize
 
@@ -31,6 +31,13 @@ class Index:
         else:
             spans = ((start, start + len(wanted)) for start in self._rows(wanted))
         return ((self.tokens[start].start, self.tokens[end - 1].end) for start, end in spans)
+
+    def find_relatives(self, wanted: Token) -> Iterator[tuple[int, int]]:
+        """The span of each word that is made from the same name."""
+        bases = name_bases(wanted.key)
+        for key, places in self._places.items():
+            if key[:5] == wanted.key[:5] and bases & name_bases(key):
+                yield from ((self.tokens[place].start, self.tokens[place].end) for place in places)
 
     def holds(self, phrase: str) -> bool:
         tokens = tokenize(phrase)

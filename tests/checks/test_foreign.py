@@ -184,3 +184,23 @@ def test_a_doc_brings_its_own_masking_to_check():
     nlp.add_pipe("qgen_delex", config={"strategy": "multiple"})
     doc = spacy_qgen.check(nlp(TEXT), [{**WHO, "answer": "[PERSON 0]"}], model=script)
     assert doc._.questions[0].answer == "Mara Quill" and script.sent and "Quill" not in str(script.sent)
+
+
+@pytest.mark.parametrize(
+    ("question", "by_rules", "with_a_model"),
+    [
+        ("What do cells make from vitamin B5?", True, True),
+        ("What do cells make from vitamin B6?", False, False),
+        ("What do cells make between fertilizations?", True, True),
+        ("What did Calvinists teach?", False, True),
+        ("What did Calvados teach?", False, False),
+    ],
+)
+def test_another_form_of_a_word_is_no_invented_name(question, by_rules, with_a_model):
+    def is_kept(script):
+        nlp = checker(script)
+        doc = nlp.make_doc("Cells make a coenzyme from vitamin B₅. John Calvin would teach predestination.")
+        doc._.qgen_drafts = [{"text": question, "answer": "a coenzyme"}]
+        return bool(nlp(doc)._.questions)
+
+    assert (is_kept(None), is_kept(Script())) == (by_rules, with_a_model)

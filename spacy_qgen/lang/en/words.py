@@ -69,6 +69,7 @@ _PREFIXES = _set(
     "mis mono multi neuro non over photo poly post pre re semi sub super thermo trans tri un under"
 )
 _ENDINGS = _set("e ed ing ion ation ic y ly o oe ive ment")
+_NAME_ENDINGS = _set("ist ism ian an n ic")
 _IRREGULAR = {"feet": "foot", "inches": "inch", "millennia": "millennium", "%": "percent"}
 
 
@@ -84,7 +85,9 @@ def is_english(word: str) -> bool:
 
 
 def is_derived(word: str) -> bool:
-    """Whether a word is a prefix and an English one, as "bilayer" and "nonpolar" are."""
+    """Whether a word is an English one with a prefix or a rare plural: "bilayer", "fertilizations"."""
+    if len(word) > 7 and word.endswith("s") and is_english(singular(word)):
+        return True
     rests = (word.removeprefix(prefix) for prefix in _PREFIXES if word.startswith(prefix))
     return any(len(rest) > 3 and is_english(rest) for rest in rests)
 
@@ -115,6 +118,12 @@ def bases_of(word: str) -> set[str]:
     """Itself, and what is left without each ending that it may have. "Proton" and "protein" share none."""
     cut = {word.removesuffix(ending) for ending in _ENDINGS}
     return {word, *(base for base in cut if len(base) > 3)}
+
+
+def name_bases(word: str) -> set[str]:
+    """What a name shares with the words made from it: Calvin, Calvinists and Calvinism."""
+    cut = {singular(word).removesuffix(ending) for ending in _NAME_ENDINGS}
+    return {word, *(base for base in cut if len(base) > 4)}
 
 
 def singular(word: str) -> str:
