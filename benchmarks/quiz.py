@@ -37,7 +37,7 @@ def main() -> None:
 
     def timed_steps(*given: Any, steps_for: Callable[..., Steps] = assembly.steps_for) -> Steps:
         cheap, dear = steps_for(*given)
-        named = [timed(getattr(step, "func", step).__name__, step) for step in dear]
+        named = [timed(getattr(getattr(step, "func", step), "__name__", "critic"), step) for step in dear]
         return Steps([timed("plain rules", step) for step in cheap], named)
 
     docs: list[Any] = []

@@ -8,6 +8,7 @@ import shutil
 from dataclasses import fields
 from importlib.metadata import distribution
 
+import numpy
 import pytest
 import spacy
 import typer
@@ -148,6 +149,7 @@ def clone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("spacy_qgen.models.embedded.embedded_model", lambda *_: FunctionModel(recite))
     monkeypatch.setattr(Entailment, "judge", lambda _, pairs: [Stance(1.0, 0.0)] * len(pairs))
+    monkeypatch.setattr(Entailment, "read", lambda _, triples: [numpy.zeros(2048)] * len(triples))
     return tmp_path
 
 

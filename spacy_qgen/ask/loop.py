@@ -14,11 +14,11 @@ def ask(searches: Searches, writer: Writer, steps: Steps, size: int, report: Cal
         for tasks in batches:
             queues = {}
             for task, drafts in zip(tasks, writer.write(tasks), strict=True):
-                queues[task] = deque(_passed(searches, [task] * len(drafts), drafts))
+                queues[task] = deque(item for _, item in _passed(searches, [task] * len(drafts), drafts))
                 searches[task.source].note(task, queues[task])
             while wave := _draw_wave(searches, queues, steps.cheap):
-                for item in _checked(searches, wave, steps.dear):
-                    searches[item.task.source].keep(item)
+                for task, item in _checked(searches, wave, steps.dear):
+                    searches[task.source].keep(task, item)
                 report()
 
 
@@ -28,23 +28,27 @@ def _draw_wave(searches: Searches, queues: Mapping[Task, deque[Item]], cheap: Se
     for task, queue in queues.items():
         passed: list[Item] = []
         while queue and not passed and searches[task.source].wants(task):
-            passed = _checked(searches, [queue.popleft()], cheap)
+            passed = [item for _, item in _checked(searches, [queue.popleft()], cheap)]
         wave += passed
     return wave
 
 
-def _checked(searches: Searches, items: list[Item], steps: Sequence[Check]) -> list[Item]:
+def _checked(searches: Searches, items: list[Item], steps: Sequence[Check]) -> list[tuple[Task, Item]]:
+    """Each that passes, with the task that it was written for: a step may give it another."""
+    pairs = [(item.task, item) for item in items]
     for step in steps:
-        items = items and _passed(searches, [item.task for item in items], step(items))
-    return items
+        pairs = pairs and _passed(searches, [task for task, _ in pairs], step([item for _, item in pairs]))
+    return pairs
 
 
-def _passed(searches: Searches, tasks: Sequence[Task], verdicts: Iterable[Verdict]) -> list[Item]:
+def _passed(
+    searches: Searches, tasks: Sequence[Task], verdicts: Iterable[Verdict]
+) -> list[tuple[Task, Item]]:
     """Hands each rejection to its search, and returns the rest."""
-    items = []
+    pairs = []
     for task, verdict in zip(tasks, verdicts, strict=True):
         if isinstance(verdict, Item):
-            items.append(verdict)
+            pairs.append((task, verdict))
         else:
             searches[task.source].reject(task, verdict)
-    return items
+    return pairs

@@ -45,6 +45,7 @@ class Kind:
     is_inferred: bool = False  # its answer need not stand in the text
     # For a kind whose answer must be chosen before it is written: whether a span will do.
     suits: Callable[[Source, Target], bool] | None = None
+    reach: float = 1.0  # how high its good items score, beside good short questions
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,6 +186,15 @@ class Steps(NamedTuple):
 class Writer(Protocol):
     def write(self, tasks: Sequence[Task]) -> Sequence[Sequence[Verdict]]:
         """Each task's items, the best first and in the document's own words."""
+
+
+class Critic(Protocol):
+    @property
+    def aim(self) -> float:
+        """The score of a question that is worth keeping at once."""
+
+    def __call__(self, items: Sequence[Item]) -> Iterable[Item]:
+        """Each with its score."""
 
 
 class Case(NamedTuple):

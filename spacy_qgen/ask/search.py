@@ -9,8 +9,8 @@ from ..question import Coverage, Evidence, Question, Rejection, Report, question
 from .ledger import Ledger
 from .records import Deferral, Dismissal, Idea, Item, Kind, Outcome, Plan, Source, Task, Verdict
 
-_FAIR = 0.65  # a score
-_CHOOSY_ROUNDS = 2  # after these, the reserve makes up the number as soon as it can
+_FAIR = 0.9  # of its aim. An item that scores less is kept only when nothing is left to try
+_CHOOSY_ROUNDS = 2  # after these, a fair item will do
 
 
 @dataclass
@@ -53,8 +53,8 @@ class Search:
             Outcome(task, own.missing, (*task.tried, *(draft.text for draft in own.drafts)), own.deferred)
             for task, own in self._round.items()
         ]
-        if self._rounds >= _CHOOSY_ROUNDS and self.returned + len(self._reserve) >= self.requested:
-            self._draw_on_reserve()
+        if self._rounds >= _CHOOSY_ROUNDS:
+            self._draw_on_reserve(fair_only=True)
         self._rounds += 1
         self._round = {task: _Progress(task.count) for task in self._plan.next_tasks(last, self._kept)}
         if not self._round:
@@ -83,24 +83,31 @@ class Search:
         else:
             self._rejected.append(rejection)
 
-    def keep(self, item: Item) -> None:
-        if item.task.aim and (item.score < item.task.aim or self._ledger.echoes(item)):
+    def keep(self, task: Task, item: Item) -> None:
+        """An item that a step has made into another kind leaves its task open."""
+        if task.aim and (item.task.kind != task.kind or item.score < task.aim or self._ledger.echoes(item)):
             self._reserve.append(item)
         elif self._add(item):
-            self._round[item.task].missing -= 1
+            self._round[task].missing -= 1
 
-    def _draw_on_reserve(self) -> None:
+    def _draw_on_reserve(self, fair_only: bool = False) -> None:
         while self._reserve and self.returned < self.requested:
             best = max(self._reserve, key=self._worth)
+            if fair_only and not self._is_fair(best):
+                return
             self._reserve.remove(best)
             self._add(best)
 
     def _worth(self, item: Item) -> tuple[bool, bool, bool, bool, float]:
-        """Of the fair ones, first what the user or the document asks for, then a kind that the quiz lacks."""
+        """First the fair ones, then what the user or the document asks for, then a kind that is lacking."""
         idea, kind = item.task.idea, item.task.kind
         is_wanted = idea and idea.is_required and not any(map(idea.covers, self._kept))
         is_lacking = sum(each.task.kind == kind for each in self._kept) < self._shares[kind]
-        return item.score >= _FAIR, bool(is_wanted), not self._ledger.echoes(item), is_lacking, item.score
+        is_fair = self._is_fair(item)
+        return is_fair, bool(is_wanted), is_fair and is_lacking, not self._ledger.echoes(item), item.score
+
+    def _is_fair(self, item: Item) -> bool:
+        return item.score >= _FAIR * item.task.aim and not self._ledger.echoes(item)
 
     def _add(self, item: Item) -> bool:
         """Unless another item has taken its place since it was checked."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from ..protocols import Generator, Reader, Strategy, TargetRanker, is_deep
-from .records import Check, Guesser, Kind, Verifier, Writer
+from .records import Check, Critic, Guesser, Kind, Verifier, Writer
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Settings:
     keep_unfaithful: bool = False
     strategy: Strategy | None = None  # of `qgen` itself, which goes before that of `qgen_delex`
     verifier: Verifier | None = None  # in place of the reader
-    critic: Verifier | None = None  # of a question's wording
+    critic: Critic | None = None
     pupil: Verifier | None = None  # a model that a good distractor can tempt
     guesser: Guesser | None = None
     checks: tuple[Check, ...] = ()  # the user's own

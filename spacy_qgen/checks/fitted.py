@@ -1,28 +1,31 @@
-"""The score of a verified item: the chance that a demanding teacher would use it unedited."""
+"""Logistic regressions on what the models say of an item. `python -m benchmarks.fit_signals` prints them."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
+from typing import NamedTuple
 
-from ..ask.records import Item
-
-# A logistic regression on each signal's log-odds. `python -m benchmarks.fit_score` prints these.
-BIAS = -1.64
-WEIGHTS = {"support": 0.33, "critic": 0.22}
 _SUREST = 0.999
 
 
-def add_score(items: Sequence[Item]) -> Iterator[Item]:
-    """An item that nothing verified keeps its writer's score."""
-    for item in items:
-        yield replace(item, score=score_of(item.signals)) if item.signals else item
+class Regression(NamedTuple):
+    bias: float
+    weights: Mapping[str, float]  # of each signal's log-odds
+
+    def chance(self, signals: Mapping[str, float]) -> float:
+        terms = (weight * log_odds(signals.get(name, 0.5)) for name, weight in self.weights.items())
+        return logistic(self.bias + sum(terms))
 
 
-def score_of(signals: Mapping[str, float]) -> float:
-    total = BIAS + sum(weight * log_odds(signals.get(name, 0.5)) for name, weight in WEIGHTS.items())
-    return 1 / (1 + math.exp(-total))
+# That a teacher accepts a question, that an option is right as well, and that a wrong one is plausible.
+ACCEPTED = Regression(-1.64, {"support": 0.33, "critic": 0.22})
+RIGHT = Regression(-0.66, {"appeal": 0.3, "against_text": -0.09, "against_key": -0.24})
+PLAUSIBLE = Regression(1.93, {"appeal": 0.31})
 
 
 def log_odds(chance: float) -> float:
     chance = min(max(chance, 1 - _SUREST), _SUREST)
     return math.log(chance / (1 - chance))
+
+
+def logistic(value: float) -> float:
+    return (1 + math.tanh(value / 2)) / 2

@@ -12,7 +12,7 @@ from ..lang.en.words import uncapitalized
 from ..question import Rejection
 from ..text.compare import holds, wording
 from .guard import Guard
-from .options import flaw_of_options, option_cases, option_grounds
+from .options import flaw_of_options, is_negative, option_cases, option_grounds
 from .support import HOLDS, premise_of, supported
 from .wording import about_the_text
 
@@ -51,7 +51,7 @@ def _guarded(guard: Guard, item: Item) -> Verdict:
     plain = NEGATIVE_STEM.sub(lambda word: word[0].lower(), uncapitalized(item.text))
     if isinstance(found := guard.check(plain, item.task.target.start), Rejection):
         return replace(found, draft=item.text)
-    is_given = item.answer and item.task.kind.name != "true_false" and not _is_negative(item)
+    is_given = item.answer and item.task.kind.name != "true_false" and not is_negative(item)
     for key in [item.answer or ""] * bool(is_given) + list(item.also_right):
         if isinstance(fault := guard.check(uncapitalized(key)), Rejection):
             return Rejection(item.text, fault.reason, f"in the answer, {fault.detail}")
@@ -66,20 +66,18 @@ def check_options(verifiers: Sequence[Verifier], items: Sequence[Item]) -> Itera
     for item in items:
         cases = option_cases(item, NEGATIVE_STEM.sub("", item.text), item.choices)
         chances = dict(zip(item.choices, verifiers[0](cases), strict=True))
-        is_negative = _is_negative(item)
+        negative = is_negative(item)
         for verifier in verifiers[1:]:
-            held = [
-                c for c in cases if chances[c.answer] >= HOLDS and (c.answer == item.answer) == is_negative
-            ]
+            held = [c for c in cases if chances[c.answer] >= HOLDS and (c.answer == item.answer) == negative]
             chances.update(zip((case.answer for case in held), verifier(held), strict=True))
         if any(map(math.isnan, chances.values())):
             yield supported(item, math.nan)
         else:
-            yield (_odd_one_out if is_negative else _only_one)(item, chances) if chances else item
+            yield (_odd_one_out if negative else _only_one)(item, chances) if chances else item
 
 
 def check_keys(verifier: Verifier, items: Sequence[Item]) -> Iterator[Verdict]:
-    asked = [item for item in items if item.answer and not _is_negative(item)]
+    asked = [item for item in items if item.answer and not is_negative(item)]
     premises = (premise_of(item.task, item.evidence) for item in asked)
     chances = iter(
         verifier([Case(i.task, i.text, i.answer or "", p) for i, p in zip(asked, premises, strict=True)])
@@ -88,7 +86,7 @@ def check_keys(verifier: Verifier, items: Sequence[Item]) -> Iterator[Verdict]:
         if not item.answer:
             yield Rejection(item.text, "unanswerable", "it has no answer to check")
         else:
-            yield item if _is_negative(item) else supported(item, next(chances))
+            yield item if is_negative(item) else supported(item, next(chances))
 
 
 def _only_one(item: Item, chances: dict[str, float]) -> Verdict:
@@ -113,7 +111,3 @@ def _odd_one_out(item: Item, chances: dict[str, float]) -> Verdict:
         return Rejection(item.text, "unsupported", "the text does not bear out the other options")
     task = replace(item.task, passage=item.task.source.outline.of_sentences(evidence))
     return replace(item, task=task, evidence=tuple(evidence), answer_span=None, signals={"support": 1 - own})
-
-
-def _is_negative(item: Item) -> bool:
-    return bool(item.choices and NEGATIVE_STEM.search(item.text))

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from ..ask.records import Case, Item
-from ..lang.en.questions import OF_THE_ABOVE
+from ..lang.en.questions import NEGATIVE_STEM, OF_THE_ABOVE
 from ..question import Rejection
-from ..text.compare import content_words
+from ..text.compare import content_words, roots
 from ..text.grounds import grounds_of
 from ..text.passages import Span
 from .support import premise_of
@@ -38,8 +38,9 @@ def _flaws(question: str, key: str, choices: Sequence[str]) -> Iterator[str]:
 
 def sets_key_apart(question: str, key: str, others: Sequence[str]) -> bool:
     """Whether the key alone repeats a word of the question, or alone lacks a word of the other options."""
-    asked, own, words = content_words(question), content_words(key), list(map(content_words, others))
-    is_echo = asked & own and not any(asked & each for each in words)
+    own, words = content_words(key), list(map(content_words, others))
+    asked = roots(question)
+    is_echo = asked & roots(key) and not any(asked & roots(each) for each in others)
     return bool(is_echo or frozenset.intersection(*words) - own)
 
 
@@ -56,3 +57,8 @@ def option_grounds(item: Item, question: str, options: Sequence[str]) -> list[Sp
     outline = item.task.source.outline
     each = (span for option in options for span in grounds_of(outline, question, option, most=1))
     return sorted({*grounds_of(outline, question), *each})
+
+
+def is_negative(item: Item) -> bool:
+    """Whether it asks which option does not hold."""
+    return bool(item.choices and NEGATIVE_STEM.search(item.text))

@@ -12,14 +12,14 @@ KINDS = {
     kind.name: kind
     for kind in (
         Kind("short"),
-        Kind("choice", suits=choice.suits),
-        Kind("true_false", is_quoted=True, suits=true_false.suits),
+        Kind("choice", suits=choice.suits, reach=0.65),
+        Kind("true_false", is_quoted=True, suits=true_false.suits, reach=0.9),
         Kind("cloze", is_quoted=True, suits=cloze.suits),
         Kind("deep", is_inferred=True),
     )
 }
 # The kinds take turns in this order, so that a quiz of any length has about the same shares.
-MIX = ("choice", "short", "deep", "short", "choice", "cloze", "short", "true_false", "choice", "deep")
+MIX = ("choice", "short", "deep", "cloze", "choice", "short", "true_false", "cloze", "choice", "deep")
 _COMPLETE: dict[str, Callable[[Sequence[Item], Settings], Iterable[Verdict]]] = {
     "choice": choice.complete,
     "true_false": true_false.complete,

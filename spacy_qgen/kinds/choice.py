@@ -1,8 +1,7 @@
 """A short question with its key among three distractors."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
 
 from ..ask.records import Dismissal, Item, Source, Verdict
 from ..ask.settings import Settings
@@ -12,45 +11,58 @@ from ..protocols import Target
 from ..question import Rejection
 from . import guessed
 from .distractors import find_distractors, may_have_distractors
+from .vetted import DISTRACTORS, Options, sets_of, vetted
 
-_DISTRACTORS = 3
+# Distractors cost as much as several drafts. These are the least score of a question that gets them,
+# and the least chance of its options: where the quiz could take it as a short question, and where not.
+_CHOOSY, _LENIENT = (0.75, 0.6), (0.6, 0.35)
 
 
 def suits(source: Source, target: Target) -> bool:
-    return may_have_distractors(source.peers, target, _DISTRACTORS)
+    return may_have_distractors(source.peers, target, DISTRACTORS)
 
 
 def complete(items: Sequence[Item], settings: Settings) -> Iterator[Verdict]:
-    for item, wrong in zip(items, _distractors(items, settings), strict=True):
-        # Only a verifier can show that no other example is among the options.
-        if not settings.verifier and (cue := HAS_MANY_ANSWERS.search(item.text)):
-            yield Rejection(item.text, "ambiguous", cue[0])
-        elif len(wrong) < _DISTRACTORS or item.answer is None:
-            # A writer that picks its own answers has another in its next draft.
-            yield (Dismissal if item.task.answer else Rejection)(item.text, "no_distractors")
-        else:
-            yield _with_options(item, item.answer, combinations(wrong, _DISTRACTORS), settings)
+    short = next((kind for kind in settings.kinds if kind.name == "short"), None)
+    least_score, least_chance = _CHOOSY if short else _LENIENT
+    is_fair = [not item.task.aim or item.score >= least_score for item in items]
+    found = iter(_distractors([item for item, fair in zip(items, is_fair, strict=True) if fair], settings))
+    for item, fair in zip(items, is_fair, strict=True):
+        verdict: Verdict = Rejection(item.text, "low_score", "too weak a question to be given options")
+        if fair:
+            least = least_chance if item.task.aim else 0
+            verdict = _with_options(item, [each for each in next(found) if each.chance >= least], settings)
+        if isinstance(verdict, Rejection) and short and item.task.aim:
+            aim = item.task.aim / item.task.kind.reach
+            verdict = replace(item, task=replace(item.task, kind=short, aim=aim))
+        yield verdict
 
 
-def _with_options(item: Item, key: str, sets: Iterable[Sequence[str]], settings: Settings) -> Verdict:
+def _with_options(item: Item, sets: Sequence[Options], settings: Settings) -> Verdict:
     """With the first set of distractors among which nothing but the subject points to the key."""
-    for others in sets:
+    # Only a verifier can show that no other example is among the options.
+    if not settings.verifier and (cue := HAS_MANY_ANSWERS.search(item.text)):
+        return Rejection(item.text, "ambiguous", cue[0])
+    if not sets or (key := item.answer) is None:
+        # A writer that picks its own answers has another in its next draft.
+        return (Dismissal if item.task.answer else Rejection)(item.text, "no_distractors")
+    for others, chance in sets:
         if settings.guesser and sets_key_apart(item.text, key, others):
             continue
         choices = [*others, key]
         item.rng(settings.seed, "order").shuffle(choices)
         if not flaw_of_options(item.text, key, choices):
-            return replace(item, choices=tuple(choices))
+            return replace(item, choices=tuple(choices), score=item.score * chance)
     return Rejection(item.text, "flawed_options", "the right option stands out by its words or its length")
 
 
-def _distractors(items: Sequence[Item], settings: Settings) -> list[list[str]]:
+def _distractors(items: Sequence[Item], settings: Settings) -> list[list[Options]]:
     if settings.guesser is None:
-        return find_distractors(items, settings, _DISTRACTORS)
-    found = [
-        own * (len(own) >= _DISTRACTORS) for own in guessed.candidates(items, settings.guesser, settings.seed)
+        return list(map(sets_of, find_distractors(items, settings, DISTRACTORS)))
+    found = guessed.candidates(items, settings.guesser, settings.seed)
+    return [
+        vetted(item, own, settings.verifier, settings.pupil)
+        if settings.verifier and len(own) >= DISTRACTORS
+        else sets_of(own)
+        for item, own in zip(items, found, strict=True)
     ]
-    if (verifier := settings.verifier) is None:
-        return found
-    pairs = zip(items, found, strict=True)
-    return [guessed.surely_wrong(item, own, verifier, settings.pupil) for item, own in pairs]

@@ -1,12 +1,11 @@
-"""Distractors for a writer with a chat model: the model proposes them, and a verifier tries each."""
+"""Distractors for a writer with a chat model: it proposes them, and those of the key's form are kept."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import regex
 
-from ..ask.records import Case, Guesser, Item, Verifier
-from ..checks.support import HOLDS, premise_of
+from ..ask.records import Guesser, Item
 from ..delex.placeholders import PLACEHOLDER
 from ..lang.en.numbers import is_amount, other_amounts
 from ..lang.en.phrases import ARTICLE, UNSUITABLE
@@ -18,48 +17,23 @@ from .likeness import written_like
 
 _SHORT_WORDS = 4
 _AMOUNTS = 5
-_PLAUSIBLE, _TEMPTING = 0.02, 0.35
-_RULED_OUT = 0.9
 
 
 def candidates(items: Sequence[Item], guesser: Guesser, seed: int) -> list[list[str]]:
     """Those that have the key's form, and are neither the key again nor each other."""
-    guesses = iter(guesser([item for item in items if not _is_an_amount(item)]))
+    guesses = iter(guesser([item for item in items if not is_an_amount(item)]))
     return [
-        list(islice(_amounts(item, seed), _AMOUNTS) if _is_an_amount(item) else _fitting(item, next(guesses)))
+        list(islice(_amounts(item, seed), _AMOUNTS) if is_an_amount(item) else _fitting(item, next(guesses)))
         for item in items
     ]
 
 
-def surely_wrong(item: Item, options: Sequence[str], verifier: Verifier, pupil: Verifier | None) -> list[str]:
-    """Each is tried as the answer. None may hold, and the text must rule out any that sounds right.
-
-    `pupil` judges them without the text. Those that tempt it most go first, and two must tempt it a little.
-    """
-    if has_hidden_amount(item):  # numbers next to it would give it away, and no model could judge them
-        return list(options)
-    premise = premise_of(item.task, item.evidence)
-    cases = [Case(item.task, item.text, option, premise, is_option=True) for option in options]
-    cases = [case for case, chance in _judged(cases, verifier) if chance < HOLDS]
-    if pupil is None or _is_an_amount(item):
-        return [case.answer for case in cases]
-    appeal = {case.answer: chance for case, chance in _judged(cases, pupil)}
-    tempting = [case._replace(is_denied=True) for case in cases if appeal[case.answer] >= _TEMPTING]
-    arguable = {case.answer for case, chance in _judged(tempting, verifier) if not chance >= _RULED_OUT}
-    left = sorted((each for each in appeal if each not in arguable), key=lambda each: -appeal[each])
-    return left if sum(appeal[each] >= _PLAUSIBLE for each in left) >= 2 else []
-
-
 def has_hidden_amount(item: Item) -> bool:
     key = item.task.whole_answer or item.answer or ""
-    return _is_an_amount(item) and item.task.mask().hide(key) != key
+    return is_an_amount(item) and item.task.mask().hide(key) != key
 
 
-def _judged(cases: Sequence[Case], verifier: Verifier) -> Iterator[tuple[Case, float]]:
-    return zip(cases, verifier(cases), strict=True)
-
-
-def _is_an_amount(item: Item) -> bool:
+def is_an_amount(item: Item) -> bool:
     return (
         is_amount(key := item.answer or "")
         and len(key.split()) <= _SHORT_WORDS

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..ask.records import Case, Dismissal, Item, Source, Verdict
+from ..ask.records import Case, Dismissal, Item, Source, Verdict, Verifier
 from ..ask.settings import Settings
 from ..checks.faithful import guard
 from ..checks.support import premise_for
@@ -53,7 +53,8 @@ def _changes(items: Sequence[Item], settings: Settings) -> list[list[_Change]]:
         return list(map(_swaps, items, find_distractors(items, settings, 1)))
     guesses = iter(guessed.candidates(list(filter(_has_one_filler, items)), settings.guesser, settings.seed))
     changes = [
-        _known_swaps(item, next(guesses)) if _has_one_filler(item) else _denials(item) for item in items
+        _known_swaps(item, next(guesses), settings.pupil) if _has_one_filler(item) else _denials(item)
+        for item in items
     ]
     if settings.verifier is None:
         return changes
@@ -76,11 +77,14 @@ def _has_one_filler(item: Item) -> bool:
     )
 
 
-def _known_swaps(item: Item, guesses: Sequence[str]) -> list[_Change]:
+def _known_swaps(item: Item, guesses: Sequence[str], pupil: Verifier | None) -> list[_Change]:
     """With another of the document's terms or names. Of any other word, the text says nothing."""
     source = item.task.source
     names = {content_words(each) for each in (*(t.name for t in source.terms.all), *source.peers.names)}
     known = [each for each in guesses if is_amount(each) or content_words(each) in names]
+    if pupil and not is_amount(item.answer or ""):  # an absurd swap tests nothing
+        appeal = dict(zip(known, pupil([Case(item.task, item.text, each) for each in known]), strict=True))
+        known = sorted(known, key=lambda each: -appeal[each])
     return _swaps(item, known[:_TRIED])
 
 

@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import numpy as np
 
 from ..errors import QGenError, first_line
 from .hub import find_checkpoint, load_tokenizer, load_weights, loading, logger
@@ -13,8 +15,10 @@ from .process import PerProcess, resolve_device
 if TYPE_CHECKING:
     import torch
 
-# From the tokens of one pair, as a batch of one, to the logit of each label.
-_Engine = Callable[[Mapping[str, "torch.Tensor"]], "torch.Tensor"]
+# From the tokens of one pair, as a batch of one, to the logit of each label and each token's last state.
+_Output = tuple["torch.Tensor", "torch.Tensor"]
+_Engine = Callable[[Mapping[str, "torch.Tensor"]], _Output]
+_Result = TypeVar("_Result")
 _MAX_TOKENS = 512
 _GPU_ROOM = 5 * 10**8  # bytes beside the weights
 
@@ -36,11 +40,18 @@ class Entailment:
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Stance]:
         """Each pair is a premise and a hypothesis. It is read alone, so no other pair changes its result."""
-        if not pairs:
+        return self._each(_Runtime.judge, pairs)
+
+    def read(self, triples: Sequence[tuple[str, str, str]]) -> list[np.ndarray]:
+        """For a premise, a question and its answer: the mean state of the question, then the answer's."""
+        return self._each(_Runtime.read, triples)
+
+    def _each(self, method: Callable[..., _Result], inputs: Sequence[tuple[str, ...]]) -> list[_Result]:
+        if not inputs:
             return []
         runtime = self._runtime.get(self._device)
         try:
-            return [runtime.judge(*pair) for pair in pairs]
+            return [method(runtime, *texts) for texts in inputs]
         except Exception as error:  # such as a lack of memory, for which each engine has its own class
             raise QGenError(f"The model {self.name!r} failed: {first_line(error)}") from error
 
@@ -55,12 +66,23 @@ class _Runtime:
         self._engine = _engine(name, folder, config, device)
 
     def judge(self, premise: str, hypothesis: str) -> Stance:
+        logits, _ = self._run(premise, hypothesis)
+        return Stance(*logits.softmax(0)[self._labels].tolist())
+
+    def read(self, premise: str, question: str, answer: str) -> np.ndarray:
+        parts = [question, f"{answer.rstrip('.')}."]
+        states = self._run(premise, " ".join(parts))[1].cpu().numpy()
+        asked, answered = map(len, self._tokenizer(parts, add_special_tokens=False)["input_ids"])
+        cut = max(len(states) - answered - 1, 1)  # the closing marker goes with the answer
+        return np.concatenate([states[max(cut - asked, 0) : cut].mean(0), states[cut:].mean(0)])
+
+    def _run(self, premise: str, hypothesis: str) -> _Output:
         limit = min(_MAX_TOKENS, self._tokenizer.model_max_length)
         # In lists, since an empty hypothesis would otherwise be taken for none. The longer text is cut.
         tokens = self._tokenizer(
             [premise], [hypothesis], truncation="longest_first", max_length=limit, return_tensors="pt"
         )
-        return Stance(*self._engine(tokens).softmax(0)[self._labels].tolist())
+        return self._engine(tokens)
 
 
 def _load(name: str, device: str) -> _Runtime:
@@ -117,8 +139,10 @@ def _engine(name: str, folder: Path, config: Any, device: str) -> _Engine:
     return partial(_run_in_pytorch, load().float())
 
 
-def _run_in_pytorch(model: Any, tokens: Mapping[str, "torch.Tensor"]) -> "torch.Tensor":
+def _run_in_pytorch(model: Any, tokens: Mapping[str, "torch.Tensor"]) -> _Output:
     import torch
 
     with torch.inference_mode():
-        return model(**{name: value.to(model.device) for name, value in tokens.items()}).logits[0]
+        inputs = {name: value.to(model.device) for name, value in tokens.items()}
+        output = model(**inputs, output_hidden_states=True)
+        return output.logits[0], (output.get("hidden_states") or output.decoder_hidden_states)[-1][0]

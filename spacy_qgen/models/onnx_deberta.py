@@ -1,6 +1,7 @@
 """A DeBERTa-v2 or v3 classifier on the CPU, in integers, through ONNX Runtime.
 
-The graph reads the `ids` of one unpadded text, [tokens], and returns its `logits`, [1, labels].
+The graph reads the `ids` of one unpadded text, [tokens], and returns its `logits`, [1, labels], and the
+last layer's `states`, [tokens, width].
 """
 
 from collections.abc import Callable, Mapping
@@ -16,7 +17,7 @@ from torch.nn.functional import linear
 from .int8 import conversion_folder, convert_once
 from .onnx_int8 import Graph, open_session, write_graph
 
-LAYOUT = 1  # raise it when the graph changes
+LAYOUT = 2  # raise it when the graph changes
 
 _ACTIVATIONS = {"gelu": "Gelu", "tanh": "Tanh"}
 
@@ -46,9 +47,9 @@ class OnnxDeberta:
         convert_once(name, folder, lambda partial: write_graph(partial, build))
         self._session = open_session(folder)
 
-    def __call__(self, tokens: Mapping[str, torch.Tensor]) -> torch.Tensor:
-        (logits,) = self._session.run(["logits"], {"ids": tokens["input_ids"][0].numpy()})
-        return torch.from_numpy(logits[0])
+    def __call__(self, tokens: Mapping[str, torch.Tensor]) -> tuple[torch.Tensor, torch.Tensor]:
+        logits, states = self._session.run(["logits", "states"], {"ids": tokens["input_ids"][0].numpy()})
+        return torch.from_numpy(logits[0]), torch.from_numpy(states)
 
 
 class _Classifier(Graph):
@@ -84,13 +85,14 @@ class _Classifier(Graph):
             x = self._add(x, op(_ACTIVATIONS[config.hidden_act], y), layer.output)
             if n == 0 and encoder.conv:
                 x = self._norm(op("Add", x, self._convolve(words, encoder.conv)), encoder.conv.LayerNorm)
+        op("Identity", x, name="states")
         x = op("Gemm", op("Gather", x, [0]), *_parameters(model.pooler.dense), transB=1)
         x = op(_ACTIVATIONS[config.pooler_hidden_act], x)
         op("Gemm", x, *_parameters(model.classifier), transB=1, name="logits")
         value = helper.make_tensor_value_info
         inputs, outputs = (
             [value("ids", TensorProto.INT64, [None])],
-            [value("logits", TensorProto.FLOAT, None)],
+            [value(name, TensorProto.FLOAT, None) for name in ("logits", "states")],
         )
         return self.model("classifier", inputs, outputs)
 

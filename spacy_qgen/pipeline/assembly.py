@@ -10,11 +10,9 @@ from ..ask.loop import ask
 from ..ask.records import Check, Source, Steps
 from ..ask.search import Search, Searches, check_repeats, defer_weak
 from ..ask.settings import Settings
-from ..checks.critic import criticize
 from ..checks.evidence import add_evidence
 from ..checks.explanation import check_explanations
 from ..checks.faithful import KeepUnfaithful, check_faithful
-from ..checks.fitted import add_score
 from ..checks.key import check_key
 from ..checks.lists import check_lists
 from ..checks.own import run_own_check
@@ -79,8 +77,7 @@ def steps_for(searches: Searches, settings: Settings) -> Steps:
     ]
     dear: list[Check] = [
         partial(check_support, settings.verifier) if settings.verifier else partial(check_reading, settings),
-        *([partial(criticize, settings.critic)] if settings.critic else []),
-        *([] if settings.generator else [add_score]),
+        *([settings.critic] if settings.critic else []),
         partial(check_score, settings.min_score),
         partial(complete_kinds, settings),
         *([partial(check_explanations, settings)] if settings.guesser else []),

@@ -4,8 +4,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..ask.records import Guesser, Verifier
+from ..ask.records import Critic, Guesser, Verifier
 from ..checks import verifiers
+from ..checks.critic import ChatCritic, TrainedCritic
 from ..checks.verifiers import ByChat, ByEntailment
 from ..errors import QGenError
 from ..models.chat import ChatModel
@@ -29,7 +30,8 @@ class Chat(NamedTuple):
     writer: chat.ChatWriter
     guesser: Guesser
     verifier: Verifier
-    critic: Verifier
+    critic: Critic
+    pupil: Verifier | None
     by_chat: Verifier  # the verifier, or else a second opinion
 
 
@@ -47,12 +49,14 @@ def make_chat(
     conversation = Conversation(_model(model, endpoint, device), saved)
     if entailment == "auto":  # who brings an endpoint or a function expects no download
         entailment = ENTAILMENT if endpoint is None and isinstance(model, str) else "chat"
-    by_chat = ByChat(conversation, scripts["verify"])
+    by_chat, opinion = (ByChat(conversation, scripts[name]) for name in ("verify", "check"))
+    reader = None if entailment == "chat" else Entailment(entailment, device)
     return Chat(
         chat.ChatWriter(conversation, scripts, level),
         distractors.ChatGuesser(conversation, scripts["distractors"]),
-        by_chat if entailment == "chat" else ByEntailment(Entailment(entailment, device)),
-        ByChat(conversation, scripts["check"]),
+        ByEntailment(reader) if reader else by_chat,
+        TrainedCritic(reader) if reader and entailment == ENTAILMENT else ChatCritic(opinion),
+        opinion if reader else None,  # a model that is trusted to verify knows too much to be tempted
         by_chat,
     )
 

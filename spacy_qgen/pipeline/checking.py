@@ -10,9 +10,7 @@ from spacy.util import minibatch
 
 from ..ask.records import Check, Item, Source, Verdict
 from ..ask.search import question_of
-from ..checks.critic import criticize
 from ..checks.drafts import check_drafts, guard_of
-from ..checks.fitted import add_score
 from ..checks.foreign import check_form, check_keys, check_options
 from ..checks.guard import Witness
 from ..checks.score import check_score
@@ -87,8 +85,7 @@ class Checker:
         if self.chat:
             yield partial(check_options, list(dict.fromkeys([self.chat.verifier, self.chat.by_chat])))
             yield partial(check_keys, self.chat.verifier)
-            yield partial(criticize, self.chat.critic)
-        yield add_score
+            yield self.chat.critic
         yield partial(check_score, self.min_score)
 
 

@@ -125,8 +125,7 @@ def make_qgen(
         strategy=None if strategy is None else get_strategy(strategy),
         verifier=chat.verifier if chat and verify else None,
         critic=chat.critic if chat and verify else None,
-        # A model that is trusted to verify knows too much to be tempted.
-        pupil=chat.critic if chat and verify and chat.verifier is not chat.by_chat else None,
+        pupil=chat.pupil if chat and verify else None,
         guesser=chat.guesser if chat else None,
         checks=tuple(
             _part("check", each) for each in (checks.values() if isinstance(checks, dict) else checks or ())

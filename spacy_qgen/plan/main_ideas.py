@@ -17,7 +17,6 @@ from .tasks import first_try, language_note
 _VISITS = 2  # to one passage, for one idea and kind
 _MOST_PER_TASK = 4
 _MOST_TRIED = 4  # earlier drafts that a prompt lists
-_AIM = 0.75  # about a third of the default chat model's drafts reach it
 
 
 class MainIdeas:
@@ -30,7 +29,7 @@ class MainIdeas:
         self._ideas = [idea for idea in ideas if idea.places]
         self._settings = settings
         self._openings = Openings(source)
-        self._aim = _AIM if settings.verifier else 0.0
+        self._aim = settings.critic.aim if settings.critic else 0.0
         self._budget = 2 * settings.n + 3  # questions, so that cost follows n and not the document's length
         self._past: list[Outcome] = []
         self._visits: Counter[tuple[Idea, Target, Kind]] = Counter()
@@ -90,7 +89,7 @@ class MainIdeas:
                 if needs_answer
                 else self._open(kind, idea, place, asked)
             ):
-                return replace(task, idea=idea, aim=self._aim)
+                return replace(task, idea=idea, aim=self._aim * kind.reach)
             self._visits[idea, place, kind] = _VISITS
         return None
 

@@ -46,7 +46,8 @@ class Openings:
         is_spelt = " " not in idea.name and any(
             len(w) > 3 and w in idea.name.lower() for w in content_words(rest)
         )
-        is_named = is_spelt or roots(idea.name) <= roots(rest)
+        is_acronym = idea.name.isupper() and "()" in rest  # in brackets after its full name
+        is_named = is_spelt or is_acronym or roots(idea.name) <= roots(rest)
         return bool(terms.definedness(*span)) and has_clues and not is_named
 
     @cached_property

@@ -140,7 +140,7 @@ def test_a_supplied_answer_is_kept_out_of_its_neighbours_question_while_there_ar
     ],
 )
 def test_words_that_only_look_alike_are_different_options(text, key, others):
-    script = Script(f"Q: Which one is neutral or lacking?\nA: {key}", distractors=others)
+    script = Script(f"Q: Which one has no charge, or was lacking?\nA: {key}", distractors=others)
     assert [set(each.choices) for each in chat(script, kind="choice")(text)._.questions] == [{key, *others}]
 
 
@@ -161,22 +161,42 @@ def test_a_sentence_that_only_has_the_word_false_takes_nothing_back(sentence):
     assert "An apple grows" in script.last_messages()[0]
 
 
-@pytest.mark.parametrize(
-    ("sounds_right", "contradicts", "kept"),
-    [
-        (["a whale", "a barge"], 1.0, [{"A storm", "A whale", "A barge", "A flood"}]),
-        (["a whale", "a barge"], 0.5, []),
-        (["a whale"], 1.0, []),
-    ],
-)
-def test_two_options_must_tempt_a_pupil_and_be_ruled_out(monkeypatch, sounds_right, contradicts, kept):
-    def judge(self, pairs):
-        return [Stance(1.0, 0.0) if "storm" in claim else Stance(0.0, contradicts) for _, claim in pairs]
+def judged(monkeypatch, sounds_right, arguable=(), kind="choice", verdict=1.0):
+    """With an entailment model that rules out every option but the arguable ones."""
 
-    monkeypatch.setattr(Entailment, "judge", judge)
+    def stance(claim):
+        if "storm" in claim:
+            return Stance(verdict, 0.0)
+        return Stance(0.0, 0.01 if any(each in claim.lower() for each in arguable) else 1.0)
+
+    monkeypatch.setattr(Entailment, "judge", lambda self, pairs: [stance(claim) for _, claim in pairs])
     script = Script(STORM, distractors=WRONG, sounds_right=sounds_right)
-    doc = chat(script, kind="choice", entailment="some/model")(TEXT)
-    assert [set(each.choices) for each in doc._.questions] == kept
+    return chat(script, kind=kind, entailment="some/model")(TEXT), script
+
+
+def test_the_options_that_tempt_a_pupil_go_first(monkeypatch):
+    (question,) = judged(monkeypatch, ["a whale", "a barge"])[0]._.questions
+    assert {"A whale", "A barge"} < set(question.choices)
+
+
+def test_an_option_that_sounds_right_must_be_ruled_out(monkeypatch):
+    (question,) = judged(monkeypatch, ["a whale", "a barge"], arguable=["a whale"])[0]._.questions
+    assert "A whale" not in question.choices and "A barge" in question.choices
+
+
+def test_weak_options_lower_the_score(monkeypatch):
+    good, weak = (judged(monkeypatch, own)[0]._.questions[0] for own in (["a whale", "a barge"], []))
+    assert weak.score < 0.75 * good.score
+
+
+def test_a_question_with_weak_options_becomes_a_short_one_where_the_quiz_has_those(monkeypatch):
+    (question,) = judged(monkeypatch, [], kind="choice,short")[0]._.questions
+    assert (question.kind, question.answer, question.choices) == ("short", "A storm", ())
+
+
+def test_a_weak_question_gets_no_distractors(monkeypatch):
+    doc, script = judged(monkeypatch, WRONG, verdict=0.55)
+    assert reasons(doc)[0] == "low_score" and not script.last_messages("distractors")
 
 
 def test_the_key_does_not_stand_out_as_the_one_without_a_shared_word():

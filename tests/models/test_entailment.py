@@ -162,3 +162,18 @@ def test_nothing_is_loaded_before_the_first_pair(monkeypatch):
         monkeypatch.setitem(sys.modules, name, None)
     monkeypatch.delitem(sys.modules, entailment.__name__)
     assert runpy.run_module(entailment.__name__)["Entailment"]("./missing").judge([]) == []
+
+
+@pytest.mark.parametrize("options", [{}, {"position_biased_input": True}], ids=["integers", "pytorch"])
+def test_the_question_and_the_answer_are_read_apart(tmp_path, empty_cache, options):
+    save_model(tmp_path, **options)
+    tokens = transformers.AutoTokenizer.from_pretrained(tmp_path)(
+        "Cats purr.", "Who. Cat.", return_tensors="pt"
+    )
+    network = transformers.AutoModel.from_pretrained(tmp_path, dtype=torch.float32).requires_grad_(False)
+    states = network(**tokens).last_hidden_state[0]  # each word is a space and its letters
+    expected = torch.cat([states[-11:-6].mean(0), states[-6:].mean(0)])
+    model = Entailment(str(tmp_path), "cpu")
+    found, overlong = model.read([("Cats purr.", "Who.", "Cat"), ("a", "b", "c" * 3000)])
+    assert (torch.from_numpy(found) - expected).abs().max() < 0.05
+    assert torch.from_numpy(overlong).isfinite().all()

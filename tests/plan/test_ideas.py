@@ -198,3 +198,16 @@ def test_facts_that_a_reader_will_learn_are_no_objectives():
     script = Script()
     doc = chat(script)("Here you will learn two facts:\n- Herons eat fish.\n- Otters eat crabs.")
     assert "Herons eat fish" in script.last_messages()[0] and not doc._.qgen_report.coverage
+
+
+def test_an_acronym_is_not_blanked_beside_its_full_name(tmp_path):
+    start = "Rich farmers in the northern valleys paid for a large new society of breeders, the"
+    path, nlp = tmp_path / "a.md", chat(Script(), kind="cloze")
+
+    def keys(name):
+        path.write_text(f"{start} {name}, to record their finest cattle.")
+        ((doc, _),) = nlp.pipe(spacy_qgen.read(path, nlp), as_tuples=True)
+        return [each.answer for each in doc._.questions]
+
+    assert keys("**NCB**") == ["NCB"]
+    assert "NCB" not in keys("Northern Cattle Board (**NCB**)")

@@ -8,7 +8,7 @@ from support import TEXT, ask, assert_offsets, needs_sm, reasons, texts
 
 import spacy_qgen
 from spacy_qgen import QGenError
-from spacy_qgen.checks.fitted import score_of
+from spacy_qgen.checks.fitted import ACCEPTED
 from spacy_qgen.models.chat import Reply
 from spacy_qgen.writers.replies import items_in, likelihood
 
@@ -320,7 +320,10 @@ def test_likelihood_is_the_mean_over_the_tokens_of_that_part():
 
 def test_the_likelier_question_of_a_reply_is_taken():
     (question,) = chat(Scored([(WHO, 0.8), (WHEN, 0.9)]))(TEXT)._.questions
-    assert (question.answer, question.score) == ("1931", round(score_of({"support": 0.995, "critic": 1}), 3))
+    assert (question.answer, question.score) == (
+        "1931",
+        round(ACCEPTED.chance({"support": 0.995, "critic": 1}), 3),
+    )
 
 
 def test_a_doubted_question_gives_way_to_a_sure_one():
