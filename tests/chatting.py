@@ -32,17 +32,15 @@ class Script:
     It proposes `distractors`, and knows them to be wrong unless they are `also_right`.
     """
 
-    def __init__(self, *replies, verdict="Yes", distractors=(), also_right=(), sounds_right=()):
+    def __init__(self, *replies, verdict="Yes", distractors=(), also_right=()):
         self.replies, self.verdict, self.sent = list(replies), verdict, []
-        self.distractors, self.also_right, self.sounds_right = distractors, also_right, sounds_right
+        self.distractors, self.also_right = distractors, also_right
 
     def __call__(self, messages):
         self.sent.append(messages)
         last = messages[-1]["content"]
         if (job := job_of(messages)) == "critic":
-            answer = re.search(r"(?m)^A: (.*)", last)[1]
-            is_wrong = answer.lower() in map(str.lower, self.distractors)
-            return "No" if is_wrong and answer.lower() not in self.sounds_right else "Yes"
+            return "Yes"
         if job == "distractors":
             return "\n".join(f"- {each}" for each in self.distractors)
         if job == "verify":

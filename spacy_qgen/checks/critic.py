@@ -10,14 +10,17 @@ import numpy as np
 
 from ..ask.records import Case, Item, Verifier
 from ..models.entailment import Entailment
+from ..text.compare import content_words, words
 from .fitted import ACCEPTED, logistic
 from .options import is_negative
 from .support import asked_in, premise_of
 
 WEIGHTS = files("spacy_qgen.checks") / "data/critic.npy"  # `python -m benchmarks.fit_critic` writes them
 # Of model-labelled items with no question to read, the accepted share: on a defined term, and on the rest.
-_SHARES = {"cloze": (0.92, 0.47), "true_false": (0.78, 0.69)}
+_SHARES = {"cloze": (0.88, 0.47), "true_false": (0.78, 0.69)}
 _USUAL = 0.61  # and of all drafts
+_HINTED = 0.72  # as often as other terms, one that its stem hints at was accepted. The layer misses this
+_TERM_WORDS, _HINT_LETTERS = 3, 4
 
 
 @dataclass(frozen=True)
@@ -25,13 +28,14 @@ class TrainedCritic:
     """A linear layer on the default entailment model's reading of the evidence, the question and the key."""
 
     model: Entailment
-    aim = 0.8  # about a quarter of the default chat model's drafts reach it
+    aim = 0.85  # about a fifth of the default chat model's drafts reach it
 
     def __call__(self, items: Sequence[Item]) -> Iterator[Item]:
         asked = (item for item in items if _share(item) is None)
         states = iter(self.model.read([(premise_of(i.task, i.evidence), *asked_in(i)) for i in asked]))
         for item in items:
-            yield replace(item, score=_share(item) or _chance(next(states)))
+            score = _share(item) or _chance(next(states))
+            yield replace(item, score=score * _HINTED if _is_hinted(item) else score)
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,14 @@ def _share(item: Item) -> float | None:
         is_term = item.answer_span and item.task.source.terms.definedness(*item.answer_span)
         return shares[0] if is_term else shares[1]
     return _USUAL if is_negative(item) else None
+
+
+def _is_hinted(item: Item) -> bool:
+    """Whether a word of the stem starts as the key does: "loyal" beside "Loyalists"."""
+    key = words(item.answer or "")
+    if item.task.kind.name == "true_false" or not 0 < len(key) <= _TERM_WORDS or len(key[0]) < _HINT_LETTERS:
+        return False
+    return any(word.startswith(key[0][:_HINT_LETTERS]) for word in content_words(item.text))
 
 
 def _chance(states: np.ndarray) -> float:

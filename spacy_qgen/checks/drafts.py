@@ -30,7 +30,15 @@ def unnumbered(draft: str) -> str:
 def guard_of(outline: Outline, start: int, end: int, witness: Witness, is_verified: bool = False) -> Guard:
     text = outline.text[start:end]
     language, document = language_of(text[:PASSAGE_CHARS], None), outline if is_verified else None
-    return Guard(text, start, outline.entities, witness=witness, language=language, document=document)
+    return Guard(
+        text,
+        start,
+        outline.entities,
+        witness=witness,
+        language=language,
+        document=document,
+        is_lenient=is_verified,
+    )
 
 
 class _Checker:

@@ -40,11 +40,14 @@ class Guard:
         headings: Sequence[tuple[str, int]] = (),
         is_used_nearby: Callable[[str], bool] = lambda key: False,
         document: Outline | None = None,
+        is_lenient: bool = False,
     ) -> None:
         """`headings`, each with its offset, vouch for names and numbers too, and a `document` for names.
 
         It also vouches for a word made from one of its names. Give it only where a verifier follows.
+        `is_lenient` leaves more to that verifier: "one" for "a single", and all of a name but its last word.
         """
+        self._is_lenient = is_lenient
         self._document = document
         self._language = language
         self._passage = passage
@@ -68,6 +71,8 @@ class Guard:
         facts = facts_of if is_english else partial(plain_facts_of, language=self._language)
         for fact in facts(tokens, self._index):
             if (entity := self._locate(fact, near)) is None:
+                if self._is_lenient and [token.key for token in fact.tokens] == ["one"]:
+                    continue
                 words = question[fact.tokens[0].start : fact.tokens[-1].end]
                 return Rejection(question, f"unfaithful_{fact.kind}", f"the passage lacks {words!r}")
             entities.append(entity)
@@ -114,3 +119,5 @@ class Guard:
             yield text, offset, index.find(fact.tokens)
         if self._document and fact.kind == "name" and len(fact.tokens) == 1:
             yield self._document.text, 0, self._document.index.find_relatives(fact.tokens[0])
+        elif self._is_lenient and fact.kind == "name" and fact.tokens[-1].kind == "word":
+            yield self._passage, self._parts[0][1], self._index.find(fact.tokens[-1:])

@@ -12,7 +12,7 @@ KINDS = {
     kind.name: kind
     for kind in (
         Kind("short"),
-        Kind("choice", suits=choice.suits, reach=0.65),
+        Kind("choice", suits=choice.suits, reach=0.7),
         Kind("true_false", is_quoted=True, suits=true_false.suits, reach=0.9),
         Kind("cloze", is_quoted=True, suits=cloze.suits),
         Kind("deep", is_inferred=True),

@@ -18,6 +18,7 @@ from . import cloze, guessed
 from .distractors import find_distractors, may_have_distractors
 
 _CONTRADICTED = 0.9
+_TEMPTING = 0.05
 _TRIED = 3  # changes, for each sentence
 
 
@@ -28,7 +29,8 @@ class _Change(NamedTuple):
 
 
 def suits(source: Source, target: Target) -> bool:
-    return cloze.suits(source, target) and may_have_distractors(source.peers, target, 1)
+    is_entry = any(start == target.start for start, _ in source.outline.aids.entries)  # which is no sentence
+    return not is_entry and cloze.suits(source, target) and may_have_distractors(source.peers, target, 1)
 
 
 def complete(items: Sequence[Item], settings: Settings) -> Iterator[Verdict]:
@@ -84,7 +86,7 @@ def _known_swaps(item: Item, guesses: Sequence[str], pupil: Verifier | None) -> 
     known = [each for each in guesses if is_amount(each) or content_words(each) in names]
     if pupil and not is_amount(item.answer or ""):  # an absurd swap tests nothing
         appeal = dict(zip(known, pupil([Case(item.task, item.text, each) for each in known]), strict=True))
-        known = sorted(known, key=lambda each: -appeal[each])
+        known = sorted((each for each in known if appeal[each] >= _TEMPTING), key=lambda each: -appeal[each])
     return _swaps(item, known[:_TRIED])
 
 

@@ -11,7 +11,8 @@ from ..checks.support import HOLDS, premise_of
 from .guessed import has_hidden_amount, is_an_amount
 
 DISTRACTORS = 3
-_MOST_RISK = 0.2  # that one option is right after all
+_SAME = 0.8
+_MOST_RISK = 0.25  # that one option is right after all
 
 
 class Options(NamedTuple):
@@ -37,7 +38,9 @@ def vetted(item: Item, options: Sequence[str], verifier: Verifier, pupil: Verifi
         return sets_of([case.answer for case in cases])
     signals = _signals(item, cases, verifier, pupil)
     safe = [option for option, own in signals.items() if RIGHT.chance(own) <= _MOST_RISK]
-    sets = (Options(texts, _chance([signals[each] for each in texts])) for texts, _ in sets_of(safe))
+    twins = _twins(item, safe, verifier) if len(safe) >= DISTRACTORS else []
+    distinct = (texts for texts, _ in sets_of(safe) if not any(pair <= set(texts) for pair in twins))
+    sets = (Options(texts, _chance([signals[each] for each in texts])) for texts in distinct)
     return sorted(sets, key=lambda each: -each.chance)
 
 
@@ -45,16 +48,29 @@ def _signals(
     item: Item, cases: Sequence[Case], verifier: Verifier, pupil: Verifier
 ) -> dict[str, dict[str, float]]:
     """How right each option sounds, and how surely the text and the key rule it out."""
-    keyed = f"{item.text} {item.answer}."
     columns = {
         "appeal": pupil(cases),
         "against_text": verifier([case._replace(is_denied=True) for case in cases]),
-        "against_key": verifier([Case(item.task, item.text, c.answer, keyed, is_denied=True) for c in cases]),
+        "against_key": verifier(
+            [_given(item, item.answer or "", c.answer)._replace(is_denied=True) for c in cases]
+        ),
     }
     return {
         case.answer: {name: own[place] for name, own in columns.items() if not math.isnan(own[place])}
         for place, case in enumerate(cases)
     }
+
+
+def _twins(item: Item, options: Sequence[str], verifier: Verifier) -> list[set[str]]:
+    """Pairs that mean the same. A pupil can rule both out, since only one option is right."""
+    pairs = list(combinations(sorted(options, key=len, reverse=True), 2))  # the longer says more
+    chances = verifier([_given(item, *pair) for pair in pairs])
+    return [set(pair) for pair, chance in zip(pairs, chances, strict=True) if chance >= _SAME]
+
+
+def _given(item: Item, answer: str, other: str) -> Case:
+    """One answer as the premise for another."""
+    return Case(item.task, item.text, other, f"{item.text} {answer}.")
 
 
 def _chance(signals: Sequence[dict[str, float]]) -> float:

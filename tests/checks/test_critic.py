@@ -45,7 +45,7 @@ def test_a_weak_question_is_kept_only_for_want_of_a_better(rated, second, kept):
     assert texts(rated({WHO: 0.5, WHEN: second}, REPLY[WHO], REPLY[WHEN])(TEXT)) == [kept]
 
 
-@pytest.mark.parametrize(("first", "prompts"), [(0.75, 2), (0.5, 3)])
+@pytest.mark.parametrize(("first", "prompts"), [(0.8, 2), (0.5, 3)])
 def test_after_two_rounds_a_fair_question_will_do(rated, first, prompts):
     text = f"{TEXT}\n\n# Birds\n\nGulls nest on the cliffs of the north shore in every spring."
     rated({WHO: first, WHEN: 0.9}, *[f"{REPLY[WHO]}"] * 2)(text)
@@ -55,4 +55,14 @@ def test_after_two_rounds_a_fair_question_will_do(rated, first, prompts):
 def test_a_blank_scores_higher_on_a_defined_term(rated):
     text = "The grainy ice under the old snow is called firn. Heavy snow fell on the high valley in March."
     term, other = ask(rated({}, kind="cloze"), text, ["firn", "March"])._.questions
-    assert term.score > 0.9 > 0.5 > other.score and not rated.read
+    assert term.score > 0.85 > 0.5 > other.score and not rated.read
+
+
+def test_a_key_that_its_stem_hints_at_is_marked_down(rated):
+    question = "What were the settlers who stayed loyal to the king called?"
+    text = "The settlers who stayed loyal to the king were called Loyalists, or Tories."
+    hinted, plain = (
+        rated({question: 0.9}, f"Q: {question}\nA: {key}")(text)._.questions[0]
+        for key in ("Loyalists", "Tories")
+    )
+    assert hinted.score < 0.7 < plain.score

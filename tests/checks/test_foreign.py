@@ -194,6 +194,11 @@ def test_a_doc_brings_its_own_masking_to_check():
         ("What do cells make between fertilizations?", True, True),
         ("What did Calvinists teach?", False, True),
         ("What did Calvados teach?", False, False),
+        ("What did Pastor Calvin teach?", False, True),
+        ("What did John Knox teach?", False, False),
+        ("Why do cells make only one?", False, True),
+        ("Why do cells make only two?", False, False),
+        ("What in Calvin's past made him teach?", True, True),
     ],
 )
 def test_another_form_of_a_word_is_no_invented_name(question, by_rules, with_a_model):

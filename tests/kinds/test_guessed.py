@@ -6,6 +6,7 @@ import pytest
 from chatting import Script, chat
 from support import TEXT, ask, reasons, texts
 
+from spacy_qgen.checks.verifiers import ByChat
 from spacy_qgen.models.entailment import Entailment, Stance
 
 STORM = "Q: What tore the mooring loose?\nA: A storm"
@@ -161,16 +162,20 @@ def test_a_sentence_that_only_has_the_word_false_takes_nothing_back(sentence):
     assert "An apple grows" in script.last_messages()[0]
 
 
-def judged(monkeypatch, sounds_right, arguable=(), kind="choice", verdict=1.0):
+def judged(monkeypatch, sounds_right, arguable=(), twins=(), kind="choice", verdict=1.0):
     """With an entailment model that rules out every option but the arguable ones."""
 
-    def stance(claim):
-        if "storm" in claim:
+    def stance(premise, claim):
+        if "storm" in claim or (twins and all(each in (premise + claim).lower() for each in twins)):
             return Stance(verdict, 0.0)
         return Stance(0.0, 0.01 if any(each in claim.lower() for each in arguable) else 1.0)
 
-    monkeypatch.setattr(Entailment, "judge", lambda self, pairs: [stance(claim) for _, claim in pairs])
-    script = Script(STORM, distractors=WRONG, sounds_right=sounds_right)
+    monkeypatch.setattr(Entailment, "judge", lambda self, pairs: [stance(*pair) for pair in pairs])
+    appeal = {"a storm": 0.995} | dict.fromkeys(sounds_right, 0.5)
+    monkeypatch.setattr(
+        ByChat, "__call__", lambda _, cases: [appeal.get(c.answer.lower(), 0.002) for c in cases]
+    )
+    script = Script(STORM, distractors=WRONG)
     return chat(script, kind=kind, entailment="some/model")(TEXT), script
 
 
@@ -182,6 +187,16 @@ def test_the_options_that_tempt_a_pupil_go_first(monkeypatch):
 def test_an_option_that_sounds_right_must_be_ruled_out(monkeypatch):
     (question,) = judged(monkeypatch, ["a whale", "a barge"], arguable=["a whale"])[0]._.questions
     assert "A whale" not in question.choices and "A barge" in question.choices
+
+
+def test_two_options_that_mean_the_same_are_not_both_taken(monkeypatch):
+    (question,) = judged(monkeypatch, WRONG[:3], twins=WRONG[:2])[0]._.questions
+    assert len({"A flood", "An earthquake"} & set(question.choices)) == 1
+
+
+def test_a_glossary_entry_is_no_statement():
+    text = "# Glossary\n\nFirn: the grainy ice under old snow.\n\nMoraine: the rubble by a wide glacier."
+    assert not statements(text, distractors=["firn", "moraine"])
 
 
 def test_weak_options_lower_the_score(monkeypatch):

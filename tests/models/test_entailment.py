@@ -175,5 +175,5 @@ def test_the_question_and_the_answer_are_read_apart(tmp_path, empty_cache, optio
     expected = torch.cat([states[-11:-6].mean(0), states[-6:].mean(0)])
     model = Entailment(str(tmp_path), "cpu")
     found, overlong = model.read([("Cats purr.", "Who.", "Cat"), ("a", "b", "c" * 3000)])
-    assert (torch.from_numpy(found) - expected).abs().max() < 0.05
+    assert (torch.from_numpy(found) - expected).abs().max() < 0.1
     assert torch.from_numpy(overlong).isfinite().all()

@@ -24,6 +24,8 @@ def statements(text):
         "The work was supported by the Alder Fund under grant 448.",
         "- Smith, History of Rome, 1999.",
         "Watch this animation to see a dam fill.",
+        "Read “Letters from the Valley” in order to understand why the farmers left.",
+        "Explore a museum's collection of old maps to learn more about the river.",
         "Quill M. Dams of the north. Alder Letters. 2014;12:33-41.",
         "## Sources\n\nIvo Brandt, Old Ferries, Alder Press, 1998.",
         "## Exercises\n\n1. A dam holds 40 tons. Find its weight.\n\n### Harder\n\n2. It leaks. Why?",

@@ -400,10 +400,8 @@ def test_a_second_question_with_the_same_answer_gives_way():
     assert ([each.answer for each in doc._.questions], reasons(doc)) == (["Mara Quill", "1931"], [])
 
 
-def test_the_reserve_keeps_to_the_shares_of_the_kinds():
-    short = [(WHO, 1), (WHEN, 1)]
-    model = Scored(short, [(WHY, 1)], checks={"Who built": 0.9, "When did": 0.9, "Why did": 0.85})
-    assert sorted(each.kind for each in chat(model, n=2, kind="short,deep")(TEXT)._.questions) == [
-        "deep",
-        "short",
-    ]
+@pytest.mark.parametrize(("deep", "kinds"), [(0.97, ["deep", "short"]), (0.6, ["short", "short"])])
+def test_the_reserve_keeps_to_the_shares_of_the_kinds_while_its_items_are_fair(deep, kinds):
+    checks = {"Who built": 0.98, "When did": 0.98, "Why did": deep}
+    model = Scored([(WHO, 1), (WHEN, 1)], [(WHY, 1)], checks=checks)
+    assert sorted(each.kind for each in chat(model, n=2, kind="short,deep")(TEXT)._.questions) == kinds

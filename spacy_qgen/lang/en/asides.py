@@ -51,6 +51,9 @@ NOTICE = regex.compile(
     | ^(?:please\s)?(?:(?:un)?subscribe\s(?:to\s(?:our|get|receive)|now|today|for)|sign\sup\s(?:for|now|today)
       |follow\sus|share\s(?:this|on)|click\shere|skip\sto|back\sto\stop|sent\sfrom\smy
       |(?:watch|visit|view|check\sout|click\sthrough)\sth(?:is|ese))\b
+    | ^(?:visit|browse|explore|watch|read|view|review|listen\sto|check\sout|take\sa\slook)\s(?!of\b).*
+      \b(?:to\s(?:learn|understand|read|examine|explore|hear|find\sout|see(?!\s(?:if|whether)\b))
+      |web\s?site|full\stext|for\s(?:more|access))\b
     | ^(?:read\smore|related|see\salso|tags|advertisement|sponsored)(?::|$) | \bpage\s\d+\sof\s\d+\b
     | ^(?:printed|posted)\s(?:and\sbound\s)?(?:in|by|on)\s(?:[^,]|,\s\d)*$
     | \b(?:work|study|research)\s(?:was|is)\s(?:\w+\s){0,2}(?:supported|funded)\s.*\b(?:grants?|award)\b
