@@ -16,10 +16,10 @@ from .options import is_negative
 from .support import asked_in, premise_of
 
 WEIGHTS = files("spacy_qgen.checks") / "data/critic.npy"  # `python -m benchmarks.fit_critic` writes them
-# Of model-labelled items with no question to read, the accepted share: on a defined term, and on the rest.
-_SHARES = {"cloze": (0.88, 0.47), "true_false": (0.78, 0.69)}
-_USUAL = 0.61  # and of all drafts
-_HINTED = 0.72  # as often as other terms, one that its stem hints at was accepted. The layer misses this
+# Shares of model-labelled items that were accepted, for items that the layer cannot read.
+_SHARES = {"cloze": (0.88, 0.47), "true_false": (0.78, 0.69)}  # on a defined term, and on anything else
+_USUAL = 0.61  # of all drafts
+_HINTED = 0.72  # the factor for a term that its stem hints at, which the layer does not notice
 _TERM_WORDS, _HINT_LETTERS = 3, 4
 
 

@@ -7,7 +7,7 @@ from statistics import median
 
 from ..ask.records import Case, Item, Verdict, Verifier
 from ..lang.en.questions import NEGATIVE_STEM
-from ..lang.en.standalone import outside_reference
+from ..lang.en.standalone import OWNERS, outside_reference
 from ..lang.en.words import uncapitalized
 from ..question import Rejection
 from ..text.compare import holds, wording
@@ -16,7 +16,7 @@ from .options import flaw_of_options, is_negative, option_cases, option_grounds
 from .support import HOLDS, premise_of, supported
 from .wording import about_the_text
 
-_POINTERS = ("he", "she", "it", "they", "this", "these")  # a good writer has sound uses for any other
+_MOSTLY_BOUND = OWNERS | {"him", "them", "such", "i"}  # as in "such a target" and "meiosis I"
 _SURE = 0.8  # that a second option holds
 
 
@@ -38,7 +38,7 @@ def _flaw(item: Item) -> Rejection | None:
         return Rejection(text, generic.reason, f"it asks about the text itself: {generic.detail!r}")
     # A case that the question describes explains its own "he" or "this", and "A or B?" must name its key.
     word = outside_reference(text) if not any(mark in text for mark in (". ", ", ", " and ")) else None
-    if word and word.lower() in _POINTERS:
+    if word and word.lower() not in _MOSTLY_BOUND:
         return Rejection(text, "not_standalone", f"only the text says what {word!r} means")
     if key and holds(text, key) and " or " not in text:
         return Rejection(text, "holds_answer", f"the question gives away its answer, {key!r}")

@@ -16,7 +16,7 @@ HOLDS = 0.5
 def check_support(verifier: Verifier, items: Sequence[Item]) -> Iterator[Verdict]:
     """The whole passage must bear it out, since a later sentence may take back what the evidence says.
 
-    How well the evidence alone does goes into the score.
+    Evidence that does not bear it out alone is widened.
     """
     cases = [Case(item.task, *asked_in(item), premise_for(item)) for item in items]
     verdicts = list(map(supported, items, verifier(cases)))

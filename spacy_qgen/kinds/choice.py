@@ -13,9 +13,9 @@ from . import guessed
 from .distractors import find_distractors, may_have_distractors
 from .vetted import DISTRACTORS, Options, sets_of, vetted
 
-# Distractors cost as much as several drafts. These are the least score of a question that gets them,
-# and the least chance of its options: where the quiz could take it as a short question, and where not.
-_CHOOSY, _LENIENT = (0.75, 0.6), (0.6, 0.35)
+# The least score of a question that gets distractors, which are dear, and the least chance of its options.
+_CHOOSY = (0.75, 0.6)  # where the quiz could take it as a short question instead
+_LENIENT = (0.5, 0.35)
 
 
 def suits(source: Source, target: Target) -> bool:
@@ -32,7 +32,7 @@ def complete(items: Sequence[Item], settings: Settings) -> Iterator[Verdict]:
         if fair:
             least = least_chance if item.task.aim else 0
             verdict = _with_options(item, [each for each in next(found) if each.chance >= least], settings)
-        if isinstance(verdict, Rejection) and short and item.task.aim:
+        if short and item.task.aim and (isinstance(verdict, Rejection) or verdict.score < settings.min_score):
             aim = item.task.aim / item.task.kind.reach
             verdict = replace(item, task=replace(item.task, kind=short, aim=aim))
         yield verdict

@@ -73,15 +73,19 @@ class Checker:
         if not drafts:
             return
         source = Source(Outline(doc), hidden_names(doc, self.strategy, bool(self.chat)).mentions)
-        steps = list(self._steps(source.outline))
+        steps = list(self._steps(source))
         for batch in minibatch([item_of(source, draft, restore) for draft in drafts], _BATCH):
             for step in steps:
                 checked = iter(step([each for each in batch if isinstance(each, Item)]))
                 batch = [next(checked) if isinstance(each, Item) else each for each in batch]
             yield from batch
 
-    def _steps(self, outline: Outline) -> Iterator[Check]:
-        yield partial(check_form, guard_of(outline, 0, len(outline.text), self.witness, bool(self.chat)))
+    def _steps(self, source: Source) -> Iterator[Check]:
+        # A name in another form than the text's would not be masked, so it must not get to the model.
+        is_verified = bool(self.chat) and not source.masked
+        yield partial(
+            check_form, guard_of(source.outline, 0, len(source.outline.text), self.witness, is_verified)
+        )
         if self.chat:
             yield partial(check_options, list(dict.fromkeys([self.chat.verifier, self.chat.by_chat])))
             yield partial(check_keys, self.chat.verifier)

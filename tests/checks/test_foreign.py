@@ -209,3 +209,11 @@ def test_another_form_of_a_word_is_no_invented_name(question, by_rules, with_a_m
         return bool(nlp(doc)._.questions)
 
     assert (is_kept(None), is_kept(Script())) == (by_rules, with_a_model)
+
+
+def test_another_form_of_a_masked_name_is_not_sent():
+    script = Script()
+    doc = checked(
+        {"text": "What did the Quillists build?", "answer": "the dam"}, script=script, strategy="multiple"
+    )
+    assert reasons(doc) == ["unfaithful_name"] and not script.sent

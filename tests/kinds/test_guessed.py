@@ -162,7 +162,7 @@ def test_a_sentence_that_only_has_the_word_false_takes_nothing_back(sentence):
     assert "An apple grows" in script.last_messages()[0]
 
 
-def judged(monkeypatch, sounds_right, arguable=(), twins=(), kind="choice", verdict=1.0):
+def judged(monkeypatch, sounds_right, arguable=(), twins=(), kind="choice", verdict=1.0, **config):
     """With an entailment model that rules out every option but the arguable ones."""
 
     def stance(premise, claim):
@@ -176,7 +176,7 @@ def judged(monkeypatch, sounds_right, arguable=(), twins=(), kind="choice", verd
         ByChat, "__call__", lambda _, cases: [appeal.get(c.answer.lower(), 0.002) for c in cases]
     )
     script = Script(STORM, distractors=WRONG)
-    return chat(script, kind=kind, entailment="some/model")(TEXT), script
+    return chat(script, kind=kind, entailment="some/model", **config)(TEXT), script
 
 
 def test_the_options_that_tempt_a_pupil_go_first(monkeypatch):
@@ -207,6 +207,16 @@ def test_weak_options_lower_the_score(monkeypatch):
 def test_a_question_with_weak_options_becomes_a_short_one_where_the_quiz_has_those(monkeypatch):
     (question,) = judged(monkeypatch, [], kind="choice,short")[0]._.questions
     assert (question.kind, question.answer, question.choices) == ("short", "A storm", ())
+
+
+@pytest.mark.parametrize(("least", "kind"), [(0, "choice"), (0.8, "short")])
+def test_options_that_take_a_question_under_min_score_are_left_off(monkeypatch, least, kind):
+    (question,) = judged(monkeypatch, WRONG, kind="choice,short", min_score=least)[0]._.questions
+    assert question.kind == kind
+
+
+def test_a_clause_inside_another_is_not_denied():
+    assert not statements("To learn how goats are kept on hill farms takes many years.")
 
 
 def test_a_weak_question_gets_no_distractors(monkeypatch):

@@ -31,5 +31,6 @@ OPEN_KEY = regex.compile(
 )
 # The verb of a statement with one plain clause, which a "not" turns into its opposite.
 DENIABLE = regex.compile(
-    r"(?!.*\b(?i:some|many|often|sometimes|if|when|that|which|who)\b)[\w -]+? (is|are|was|were)(?= )"
+    r"(?!.*\b(?i:some|many|often|sometimes|if|when|that|which|who|how|what|why|where|whether)\b)"
+    r"[\w -]+? (is|are|was|were)(?= )"
 )
