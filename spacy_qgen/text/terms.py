@@ -13,6 +13,7 @@ from ..lang.en.words import FUNCTION_WORDS, stem
 from ..protocols import Target
 from .compare import roots, words
 from .passages import Outline, Span
+from .tokens import AS_TYPED
 
 _FEW = 3  # marked terms, below which the prose is searched for more
 _SIBLINGS = 30
@@ -52,9 +53,9 @@ class Terms:
         """In the singular or the plural, the best explained first."""
         parts = (
             rf"{regex.escape(stem(word))}\w{{0,4}}" if len(word) > 3 else regex.escape(word)
-            for word in term.split()
+            for word in term.translate(AS_TYPED).split()
         )
-        text, gap = self._outline.text, r"[\s-]+"
+        text, gap = self._typed, r"[\s-]+"
         pattern = regex.compile(rf"(?i)(?<![\w-]){gap.join(parts)}(?![\w-]| (?-i:[IV]+)\b)")
         found = [
             match.span()
@@ -63,6 +64,10 @@ class Terms:
             if _key(match[0]) == _key(term) and not self._outline.asides[match.start()]
         ]
         return sorted(found, key=lambda span: -self.definedness(*span))
+
+    @cached_property
+    def _typed(self) -> str:
+        return self._outline.text.translate(AS_TYPED)
 
     def like(self, text: str, near: int) -> list[str]:
         """The terms near an offset. First those whose definitions share the rarest words with `text`."""
@@ -113,4 +118,4 @@ class Terms:
 
 def _key(term: str) -> tuple[str, ...]:
     """What a term's singular and plural share. "Chlorophyll a" keeps its letter."""
-    return tuple(map(stem, regex.findall(r"\w+", ARTICLE.sub("", term.lower()))))
+    return tuple(map(stem, regex.findall(r"\w+", ARTICLE.sub("", term.lower().translate(AS_TYPED)))))

@@ -34,7 +34,7 @@ _TOKEN = regex.compile(
 )
 _INVISIBLE = regex.compile(r"[\p{Cf}\s]")
 _SAME = str.maketrans({"−": "-", "–": "-", "’": "'", "⁄": "/", "℃": "°c", "℉": "°f"})
-_AS_TYPED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")  # only in a word: H2O is H₂O, but 1012 is not 101₂
+AS_TYPED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")  # only in a word: H2O is H₂O, but 1012 is not 101₂
 
 
 class Token(NamedTuple):
@@ -76,7 +76,7 @@ def _token(match: regex.Match[str]) -> Token:
     if match.lastgroup == "mark":
         return Token(key, "mark", match[0], *match.span())
     if match.lastgroup == "word" and key not in NUMBER_WORDS:
-        return Token(key.replace(".", "").translate(_AS_TYPED), "word", match[0], *match.span())
+        return Token(key.replace(".", "").translate(AS_TYPED), "word", match[0], *match.span())
     key = regex.sub(r",(?=\d{3}(?!\d))|'", "", key).replace("percent", "%")
     return Token(key, "number", match[0], *match.span())
 

@@ -1,12 +1,15 @@
 import re
 
 import pytest
+import spacy
 from chatting import Script, chat, recite
 from support import ask, pipeline, reasons
 
 import spacy_qgen
+from spacy_qgen.ask.records import Source
 from spacy_qgen.pipeline.assembly import source_of
 from spacy_qgen.plan.ideas import ideas_of
+from spacy_qgen.text.passages import Outline
 
 CHAPTER = """# Rivers
 
@@ -211,3 +214,10 @@ def test_an_acronym_is_not_blanked_beside_its_full_name(tmp_path):
 
     assert keys("**NCB**") == ["NCB"]
     assert "NCB" not in keys("Northern Cattle Board (**NCB**)")
+
+
+@pytest.mark.parametrize("typed", ["G2 phase", "G₂ phase"])
+def test_a_subscript_tells_terms_apart_and_may_be_typed_plainly(typed):
+    text = "The first gap is called the G₁ phase. The second gap is called the G₂ phase."
+    terms = Source(Outline(spacy.blank("en")(text))).terms
+    assert [text[slice(*span)] for span in terms.mentions(typed)] == ["G₂ phase"]
