@@ -31,10 +31,11 @@ class TrainedCritic:
     aim = 0.85  # about a fifth of the default chat model's drafts reach it
 
     def __call__(self, items: Sequence[Item]) -> Iterator[Item]:
-        asked = (item for item in items if _share(item) is None)
+        pairs = [(item, _share(item)) for item in items]
+        asked = (item for item, share in pairs if share is None)
         states = iter(self.model.read([(premise_of(i.task, i.evidence), *asked_in(i)) for i in asked]))
-        for item in items:
-            score = _share(item) or _chance(next(states))
+        for item, share in pairs:
+            score = share or _chance(next(states))
             yield replace(item, score=score * _HINTED if _is_hinted(item) else score)
 
 

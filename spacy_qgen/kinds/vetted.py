@@ -38,7 +38,9 @@ def vetted(item: Item, options: Sequence[str], verifier: Verifier, pupil: Verifi
         return sets_of([case.answer for case in cases])
     signals = _signals(item, cases, verifier, pupil)
     safe = [option for option, own in signals.items() if RIGHT.chance(own) <= _MOST_RISK]
-    twins = _twins(item, safe, verifier) if len(safe) >= DISTRACTORS else []
+    if len(safe) < DISTRACTORS:
+        return []
+    twins = _twins(item, safe, verifier)
     distinct = (texts for texts, _ in sets_of(safe) if not any(pair <= set(texts) for pair in twins))
     sets = (Options(texts, _chance([signals[each] for each in texts])) for texts in distinct)
     return sorted(sets, key=lambda each: -each.chance)
