@@ -15,18 +15,29 @@ from ..reading.document import Id, Result
 Docs = Doc | Iterable[Doc | tuple[Doc, Id]]
 
 
-def export(docs: Docs, path: str | PathLike[str], format: str | None = None) -> None:
+def export(
+    docs: Docs,
+    path: str | PathLike[str],
+    format: str | None = None,
+    *,
+    title: str | None = None,
+    version: str | None = None,
+    category: str | None = None,
+) -> None:
     """Write the questions of a Doc, or of several, in a format that is named or follows the path's ending.
 
-    A Doc's id is its place, from 0, unless it comes in a (doc, id) pair.
+    A Doc's id is its place, from 0, unless it comes in a (doc, id) pair. `title` heads a sheet, a key, a page
+    or a Canvas quiz, `version` is A or B of a sheet or key, and `category` is that of Moodle's bank.
     """
     from .formats import choose_format  # here, since every `spacy.load` imports this module
     from .output import claim
+    from .paper import Paper
 
+    paper = Paper(title, version, category)
     chosen, results = choose_format(format, Path(path)), _results(docs)
     chosen.check_ids(result.id for result in results)
     with claim(fspath(path), chosen.files) as output:
-        chosen.save(results, output)
+        chosen.save(results, output, paper)
 
 
 def render(docs: Docs) -> str:

@@ -30,7 +30,8 @@ class Item:
 
     @property
     def answer(self) -> str:
-        return printable(self.question.answer or "")
+        answer = printable(self.question.answer or "")
+        return answer.lower() if self.question.kind == "true_false" else answer
 
     @property
     def explanation(self) -> str:
