@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from .exporting.docs import export, render
     from .pipeline.reading import read
     from .question import Coverage, Entity, Evidence, Question, Rejection, Report
+    from .sets.opening import read_set
+    from .sets.question_set import QuestionSet
 
 __version__ = "0.2.0"
 __all__ = [
@@ -23,6 +25,7 @@ __all__ = [
     "Item",
     "QGenError",
     "Question",
+    "QuestionSet",
     "Reading",
     "Rejection",
     "Report",
@@ -33,6 +36,7 @@ __all__ = [
     "export",
     "load",
     "read",
+    "read_set",
     "render",
 ]
 _LATER = {
@@ -40,6 +44,8 @@ _LATER = {
     **dict.fromkeys(("Coverage", "Entity", "Evidence", "Question", "Rejection", "Report"), ".question"),
     **dict.fromkeys(("Item", "Task"), ".ask.records"),
     "read": ".pipeline.reading",
+    "read_set": ".sets.opening",
+    "QuestionSet": ".sets.question_set",
 }
 
 

@@ -97,6 +97,9 @@ class Rejection(_Record):
     draft: str
     reason: str
     detail: str = ""
+    # The rest of the draft, so that a person can take it back.
+    answer: str | None = field(default=None, compare=False)
+    choices: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -120,6 +123,7 @@ class Report(_Record):
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        rejected = tuple(Rejection(**rejection) for rejection in data.get("rejected", ()))
+        drafts = ({**each, "choices": tuple(each.get("choices", ()))} for each in data.get("rejected", ()))
+        rejected = tuple(Rejection(**each) for each in drafts)
         ideas = ({**each, "questions": tuple(each["questions"])} for each in data.get("coverage", ()))
         return cls(**{**data, "rejected": rejected, "coverage": tuple(Coverage(**each) for each in ideas)})

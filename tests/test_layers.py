@@ -23,10 +23,10 @@ LAYERS = [
     {"models", "ask", "extensions"},
     {"checks", "plan", "reading"},
     {"kinds", "exporting"},
-    {"writers"},
+    {"writers", "sets"},
     {"pipeline"},
     {"corpus"},
-    {"research"},
+    {"research", "review"},
     {"cli", "__init__"},
 ]
 RANKS = {name: place for place, layer in enumerate(LAYERS) for name in layer}

@@ -37,7 +37,9 @@ def _checked(searches: Searches, items: list[Item], steps: Sequence[Check]) -> l
     """Each that passes, with the task that it was written for: a step may give it another."""
     pairs = [(item.task, item) for item in items]
     for step in steps:
-        pairs = pairs and _passed(searches, [task for task, _ in pairs], step([item for _, item in pairs]))
+        if left := [item for _, item in pairs]:
+            verdicts = (item.after(verdict) for item, verdict in zip(left, step(left), strict=True))
+            pairs = _passed(searches, [task for task, _ in pairs], verdicts)
     return pairs
 
 

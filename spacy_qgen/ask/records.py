@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
@@ -161,6 +161,15 @@ class Item:
     def rng(self, seed: int, purpose: str) -> random.Random:
         """Its own, so that no result depends on the batch."""
         return random.Random(f"{seed} {purpose} {self.text}")
+
+    def after(self, verdict: "Verdict") -> "Verdict":
+        """A step's verdict on it, as it is reported."""
+        return self.rejected(verdict) if isinstance(verdict, Rejection) else verdict
+
+    def rejected(self, rejection: Rejection) -> Rejection:
+        """With the key and the options, unless it is of another wording."""
+        is_own = rejection.draft == self.text
+        return replace(rejection, answer=self.answer, choices=self.choices) if is_own else rejection
 
 
 class Dismissal(Rejection):

@@ -113,7 +113,7 @@ class Search:
         """Unless another item has taken its place since it was checked."""
         item = self._ledger.rarest_form(item)
         if rejection := self._ledger.conflict(item):
-            self._rejected.append(rejection)
+            self._rejected.append(item.rejected(rejection))
             return False
         self._kept.append(item)
         self._ledger.add(item)

@@ -7,6 +7,7 @@ from .benchmark import benchmark
 from .check import check
 from .console import OneLineErrors
 from .evaluate import evaluate
+from .export import export
 from .generate import generate
 from .prepare import prepare
 from .quiz import quiz
@@ -15,6 +16,7 @@ qgen_cli = typer.Typer(name="qgen", help="Turn text into checked questions.", no
 qgen_cli.command("quiz", cls=OneLineErrors)(quiz)
 qgen_cli.command("generate", cls=OneLineErrors)(generate)
 qgen_cli.command("check", cls=OneLineErrors)(check)
+qgen_cli.command("export", cls=OneLineErrors)(export)
 qgen_cli.command("prepare", cls=OneLineErrors)(prepare)
 qgen_cli.command("evaluate", cls=OneLineErrors)(evaluate)
 qgen_cli.command("benchmark", cls=OneLineErrors)(benchmark)

@@ -3,21 +3,15 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Annotated
-
-from typer import Argument
 
 from ..reading.document import Result
 from .console import say
-from .options import Options, spread
+from .options import Options, SetPath, spread
 
 
 @dataclass(frozen=True, kw_only=True)
 class CheckOptions(Options):
-    path: Annotated[
-        str,
-        Argument(metavar="SET", help="Texts with their questions, as JSONL, JSON or CSV, or - for stdin."),
-    ]
+    path: SetPath
 
 
 @spread
@@ -29,7 +23,7 @@ def check(options: CheckOptions) -> None:
     from ..exporting.listing import Counts, write_verdicts
     from ..exporting.output import Output
     from ..kinds.catalog import KINDS
-    from ..reading.sets import read_set
+    from ..reading.sets import read_drafts
     from .job import Tally, claim_output, format_of
 
     listing = replace(FORMATS["text"], write=write_verdicts)
@@ -44,7 +38,7 @@ def check(options: CheckOptions) -> None:
 
     with (
         claim_output(options, chosen, [options.path]) as output,
-        read_set(options.path, KINDS, options.markdown) as rows,
+        read_drafts(options.path, KINDS, options.markdown) as rows,
     ):
         chosen.check_ids(row.id for row in rows if not row.error)
         run(order, rows, Engine(), chosen, output, watch)

@@ -22,15 +22,15 @@ from ..reading.left_out import left_out_lines
 from ..reading.sources import read_documents
 from ..reading.spool import Spool
 from .console import say
-from .options import AskingOptions, Options
+from .options import AskingOptions, Options, OutputOptions, WriterOptions
 
 
-def format_of(options: Options) -> Format:
+def format_of(options: OutputOptions) -> Format:
     name = options.output_name
     return choose_format(options.output_format, None if name is None else Path(name))
 
 
-def order_of(options: AskingOptions, settings: dict[str, Any], is_for_people: bool) -> Order:
+def order_of(options: WriterOptions, settings: dict[str, Any], is_for_people: bool) -> Order:
     settings = with_preset(options.preset, settings)
     return Order(settings, options.pipeline, options.entities or "auto", is_for_people, options.code or ())
 

@@ -11,11 +11,14 @@ from typer import Argument, Option
 from ..errors import QGenError
 from .console import Force
 
+Markdown = Annotated[bool, Option("--markdown", help="Read the text of rows, and plain text, as Markdown.")]
+SetPath = Annotated[
+    str, Argument(metavar="SET", help="Texts with their questions, as JSONL, JSON or CSV, or - for stdin.")
+]
+
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
-    """Of each command that runs a model over the user's texts."""
-
+class OutputOptions:
     output: Annotated[
         str | None, Option("-o", "--output", help="A file to write the questions to, or a folder for beir.")
     ] = None
@@ -27,10 +30,15 @@ class Options:
             "(default: by the output's ending).",
         ),
     ] = None
-    force: Force = False
-    markdown: Annotated[
-        bool, Option("--markdown", help="Read the text of rows, and plain text, as Markdown.")
-    ] = False
+    markdown: Markdown = False
+
+    @property
+    def output_name(self) -> str | None:
+        return None if self.output == "-" else self.output
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelOptions:
     min_score: Annotated[float | None, Option(help="Drop questions that score less, from 0 to 1.")] = None
     model: Annotated[
         str | None,
@@ -58,10 +66,6 @@ class Options:
         if not 0 <= (self.min_score or 0) <= 1:  # spaCy would refuse "nan" with a traceback
             raise QGenError(f"--min-score must be from 0 to 1, not {self.min_score}.")
 
-    @property
-    def output_name(self) -> str | None:
-        return None if self.output == "-" else self.output
-
     def settings(self) -> dict[str, Any]:
         """The component's, where the user gave them."""
         return self._given(
@@ -77,31 +81,18 @@ class Options:
 
 
 @dataclass(frozen=True, kw_only=True)
-class AskingOptions(Options):
-    """Of each command that writes questions. It declares `n`, `kind` and `writer`, with its own help."""
+class Options(OutputOptions, ModelOptions):
+    """Of each command that runs a model over the user's texts, and writes what comes of it."""
 
-    paths: Annotated[
-        list[str],
-        Argument(
-            metavar="PATH...",
-            help="Text, Markdown, PDF, DOCX, PPTX, EPUB, HTML, JSONL, CSV or Parquet files, folders, "
-            "or - for stdin.",
-        ),
-    ]
-    n: int | None = None
-    kind: list[str] | None = None
-    writer: str | None = None
-    topics: Annotated[
-        list[str] | None, Option("--topic", help="Something to ask about, such as a term. Repeatable.")
+    force: Force = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class WriterOptions(ModelOptions):
+    writer: Annotated[
+        str | None, Option(help="chat (default), seq2seq (faster and weaker), or a registered name.")
     ] = None
     level: Annotated[str | None, Option(help='Who the questions are for, such as "grade 7".')] = None
-    pages: Annotated[str | None, Option(help="The pages or slides to read, such as 3-7.")] = None
-    input_format: Annotated[
-        str | None,
-        Option(
-            help="text, markdown, pdf, docx, pptx, epub, html, jsonl, csv or parquet (default: by ending)."
-        ),
-    ] = None
     seed: Annotated[
         int | None, Option(help="Breaks ties, places keys and varies statements (default 0).")
     ] = None
@@ -126,13 +117,42 @@ class AskingOptions(Options):
             raise QGenError("--entities does not go with --pipeline, which brings its own.")
 
     def settings(self) -> dict[str, Any]:
-        own = self._given("kind", "writer", "topics", "level", "seed", "verify", "template", "checks")
+        own = self._given("writer", "level", "seed", "verify", "template", "checks")
         return super().settings() | own
 
     def parts(self) -> list[str]:
         return super().parts() + [
             os.path.expanduser(each) for each in (self.pipeline, *(self.code or ())) if each
         ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class AskingOptions(Options, WriterOptions):
+    """Of each command that writes questions. It declares `n` and `kind`, with its own help."""
+
+    paths: Annotated[
+        list[str],
+        Argument(
+            metavar="PATH...",
+            help="Text, Markdown, PDF, DOCX, PPTX, EPUB, HTML, JSONL, CSV or Parquet files, folders, "
+            "or - for stdin.",
+        ),
+    ]
+    n: int | None = None
+    kind: list[str] | None = None
+    topics: Annotated[
+        list[str] | None, Option("--topic", help="Something to ask about, such as a term. Repeatable.")
+    ] = None
+    pages: Annotated[str | None, Option(help="The pages or slides to read, such as 3-7.")] = None
+    input_format: Annotated[
+        str | None,
+        Option(
+            help="text, markdown, pdf, docx, pptx, epub, html, jsonl, csv or parquet (default: by ending)."
+        ),
+    ] = None
+
+    def settings(self) -> dict[str, Any]:
+        return super().settings() | self._given("kind", "topics")
 
 
 def spread(command: Callable[[Any], None]) -> Callable[..., None]:

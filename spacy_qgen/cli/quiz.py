@@ -22,9 +22,6 @@ class QuizOptions(AskingOptions):
         list[str] | None,
         Option(help="mix (default), or one or more of short, choice, true_false, cloze and deep."),
     ] = None
-    writer: Annotated[
-        str | None, Option(help="chat (default), seq2seq (faster and weaker), or a registered name.")
-    ] = None
     force: Annotated[
         bool, Option("--force", help="Let -o replace a question set, or a file of yours in an input folder.")
     ] = False

@@ -39,6 +39,7 @@ class Journal:
         for document, result in zip(documents, results, strict=True):
             text = None if result.text == document.text else result.text
             row = {"format": _FORMAT, "place": self.done, **vars(result), "text": text}
+            del row["extra"]  # the document has it
             rest = memoryview(json.dumps(row).encode() + b"\n")
             while rest:
                 rest = rest[self._file.write(rest) :]
@@ -50,8 +51,8 @@ class Journal:
             for document, row in zip(documents, map(json.loads, lines), strict=True):
                 questions = list(map(Question.from_dict, row["questions"]))
                 text = document.text if row["text"] is None else row["text"]
-                report = Report.from_dict(row["report"])
-                yield Result(document.id, questions, report, row["error"], text, row.get("left_out", {}))
+                report, left_out = Report.from_dict(row["report"]), row.get("left_out", {})
+                yield Result(document.id, questions, report, row["error"], text, left_out, document.layout())
 
 
 def _is_whole(line: bytes, place: int, path: Path) -> bool:

@@ -130,7 +130,7 @@ def in_source(nlp: Language, result: Result, document: Document, clean: CleanTex
     """From the result for people to the one for programs, which has the user's own text."""
     has_plain_keys = not ((settings := settings_of(nlp)) and settings.generator)
     questions = [clean.in_source(each, has_plain_keys) for each in result.questions]
-    return replace(result, questions=questions, text=document.text)
+    return replace(result, questions=questions, text=document.text, extra=document.layout())
 
 
 def settings_of(nlp: Language) -> Settings | None:

@@ -14,5 +14,5 @@ def write_jsonl(results: Iterable[Result], out: TextIO) -> None:
         row = {name: getattr(result, name) for name in ("id", "questions", "report", "error", "text")}
         row["format"] = FORMAT
         # Escaped to ASCII, so that no reader's encoding or idea of a line end can damage a row.
-        out.write(json.dumps(row) + "\n")
+        out.write(json.dumps(row | dict(result.extra)) + "\n")
         out.flush()

@@ -60,11 +60,12 @@ def _schema(is_numbered: bool) -> Any:
         "explanation": text,
         "also_right": list_(text),
     }
+    rejection = {**dict.fromkeys(("draft", "reason", "detail", "answer"), text), "choices": list_(text)}
     report = {
         "requested": number,
         "returned": number,
         "reason": text,
-        "rejected": list_(struct(dict.fromkeys(("draft", "reason", "detail"), text))),
+        "rejected": list_(struct(rejection)),
         "coverage": list_(struct({"idea": text, "source": text, "questions": list_(text)})),
     }
     return schema(

@@ -60,7 +60,8 @@ class Checker:
             if isinstance(verdict, Rejection):
                 verdicts.append(verdict)
             elif _content(question := with_page(question_of(verdict), doc)) in seen:
-                verdicts.append(Rejection(question.text, "duplicate", "an earlier item asks the same"))
+                repeat = Rejection(question.text, "duplicate", "an earlier item asks the same")
+                verdicts.append(verdict.rejected(repeat))
             else:
                 seen.add(_content(question))
                 verdicts.append(replace(question, id=str(draft.get("id") or question.id)))
@@ -77,7 +78,7 @@ class Checker:
         for batch in minibatch([item_of(source, draft, restore) for draft in drafts], _BATCH):
             for step in steps:
                 checked = iter(step([each for each in batch if isinstance(each, Item)]))
-                batch = [next(checked) if isinstance(each, Item) else each for each in batch]
+                batch = [each.after(next(checked)) if isinstance(each, Item) else each for each in batch]
             yield from batch
 
     def _steps(self, source: Source) -> Iterator[Check]:

@@ -12,7 +12,7 @@ from typing import Any
 from ..question import Entity, Evidence, Question
 from ..text.cleaning import denoise, unwrap_blocks
 from ..text.edits import Edit, Edited
-from ..text.locate import Found
+from ..text.locate import Found, find_within
 from .dialects import dialect_edits, formula_edits
 from .document import Document
 from .formulas.latex import latex_edits
@@ -80,6 +80,29 @@ class CleanText:
         if is_added or (is_plain and answer != question.answer):
             return replace(question, answer_start=None, answer_end=None)
         return replace(question, answer=answer, answer_start=start, answer_end=end)
+
+    def in_clean(self, question: Question) -> Question:
+        """The way back from `in_source`. An answer that was edited since is looked for in the evidence."""
+        places = ((entity.label, *self._forward(entity.start, entity.end)) for entity in question.entities)
+        entities = tuple(Entity(self.text[a:b], label, a, b) for label, a, b in places if a < b)
+        start, end = self._forward(question.context_start, question.context_end)
+        evidence = tuple(
+            each if each.document else Evidence(*self._forward(each.start, each.end))
+            for each in question.evidence
+        )
+        question = replace(
+            question, entities=entities, evidence=evidence, context_start=start, context_end=end
+        )
+        if question.answer_start is not None and question.answer_end is not None:
+            start, end = self._forward(question.answer_start, question.answer_end)
+            written = self._document.text[question.answer_start : question.answer_end]
+            if start < end and question.answer in (written, self.text[start:end]):
+                answer = question.answer if question.choices else self.text[start:end]
+                return replace(question, answer=answer, answer_start=start, answer_end=end)
+        local = [(each.start, each.end) for each in evidence if each.document is None]
+        key = "" if question.kind in ("true_false", "deep") else question.answer or ""
+        span = find_within(self.text, local, key) or (None, None)
+        return replace(question, answer_start=span[0], answer_end=span[1])
 
     def _edit(self, edits: Iterable[Edit], left_out: Mapping[str, int] | None = None) -> None:
         self._steps.append(Edited(self.text, edits))

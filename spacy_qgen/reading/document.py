@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from ..question import Question, Report
 from ..text.locate import Answer
@@ -28,6 +29,11 @@ class Document:
     bold: Sequence[tuple[int, int]] = ()  # spans of the text, in order. Markdown has its own marks
     page_count: int = 0  # of its file, with the pages that have no text
 
+    def layout(self) -> dict[str, Any]:
+        """What a question set needs beside the text, to read it again as it was read."""
+        fields = {"markdown": self.is_markdown, "pages": self.pages, "bold": self.bold}
+        return {name: value for name, value in fields.items() if value}
+
 
 @dataclass(frozen=True)
 class Result:
@@ -37,6 +43,7 @@ class Result:
     error: str | None = None
     text: str = ""  # what the questions' offsets point into
     left_out: Mapping[str, int] = field(default_factory=dict)
+    extra: Mapping[str, Any] = field(default_factory=dict)  # further fields of its row in a question set
 
 
 def page_at(pages: Sequence[Sequence[int]], offset: int) -> int:

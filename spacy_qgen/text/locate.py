@@ -86,3 +86,11 @@ def find(text: str, answer: str) -> tuple[int, int] | None:
     pattern, text = f"{before}(?:{body}){after}", text.translate(_PLAIN)
     match = regex.search(pattern, text) or regex.search(pattern, text, regex.IGNORECASE | regex.FULLCASE)
     return match.span() if match else None
+
+
+def find_within(text: str, spans: Iterable[tuple[int, int]], answer: str) -> tuple[int, int] | None:
+    """Where the first of the spans has the answer, letter for letter."""
+    for start, end in spans:
+        if (span := find(text[start:end], answer)) and text[start + span[0] : start + span[1]] == answer:
+            return start + span[0], start + span[1]
+    return None

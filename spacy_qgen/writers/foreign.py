@@ -1,6 +1,6 @@
 """Items that someone else wrote, by hand or with any model, each with the sentences that bear on it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Real
 from typing import Any
@@ -9,18 +9,24 @@ from ..ask.records import Item, Source, Task, Verdict
 from ..checks.drafts import unnumbered
 from ..checks.score import grounding
 from ..errors import QGenError
-from ..kinds.catalog import KINDS
-from ..lang.en.questions import ASKS_FOR_A_REASON, TRUE_OR_FALSE
+from ..kinds.catalog import KINDS, kind_of
+from ..lang.en.questions import TRUE_OR_FALSE
 from ..protocols import Target
 from ..question import Rejection
 from ..text.grounds import grounds_of
-from ..text.locate import find
+from ..text.locate import find_within
+from ..text.passages import Span
 
 _SHAPE = '{"text": "...", "answer": "...", "choices": ["..."]}'
 
 
-def item_of(source: Source, draft: Mapping[str, Any], restore: Callable[[str], str]) -> Verdict:
-    """`restore` puts the names back."""
+def item_of(
+    source: Source,
+    draft: Mapping[str, Any],
+    restore: Callable[[str], str] = str,
+    grounds: Sequence[Span] = (),
+) -> Verdict:
+    """`restore` puts the names back. The `grounds` are searched for, unless they are given."""
     text, answer, explanation = (
         restore(_text(draft, draft.get(name))) for name in ("text", "answer", "explanation")
     )
@@ -28,41 +34,20 @@ def item_of(source: Source, draft: Mapping[str, Any], restore: Callable[[str], s
     if not isinstance(meta := draft.get("meta") or {}, Mapping):
         raise QGenError(f"A draft's meta must be a dict, not {meta!r:.80}.")
     text = unnumbered(text)
-    kind = KINDS[_kind(draft, text, answer, choices)]
+    kind = KINDS[kind_of(text, answer, choices, draft.get("kind"))]
     if kind.name == "true_false":
         text, answer, choices = TRUE_OR_FALSE.sub("", text), answer.lower(), ()
         if answer not in ("true", "false"):
             return Rejection(text, "key_not_an_option", f"the answer {answer!r} is neither true nor false")
     key = "" if kind.name == "true_false" else answer
-    if not (grounds := grounds_of(source.outline, text, key)):
-        return Rejection(text, "unsupported", "the text does not speak of it")
+    if not (grounds := grounds or grounds_of(source.outline, text, key)):
+        return Rejection(text, "unsupported", "the text does not speak of it", answer or None, choices)
     passage = source.outline.of_sentences(grounds)
     task = Task(source, kind, Target(passage.start, passage.end, 1.0), passage)
     item = Item(task, text, answer or None, evidence=tuple(grounds), choices=choices, also_right=also_right)
     score = grounding(f"{text} {key}", passage.line.text)  # until a model has verified it
-    return _placed(replace(item, score=score, explanation=explanation or None, meta=dict(meta)), key)
-
-
-def _placed(item: Item, key: str) -> Item:
-    """With the key's offsets, if the evidence has it letter for letter."""
-    text = item.task.source.outline.text
-    for start, end in item.evidence:
-        if (span := find(text[start:end], key)) and text[start + span[0] : start + span[1]] == key:
-            return replace(item, answer_span=(start + span[0], start + span[1]))
-    return item
-
-
-def _kind(draft: Mapping[str, Any], text: str, answer: str, choices: tuple[str, ...]) -> str:
-    if (named := draft.get("kind")) and named not in list(KINDS):
-        raise QGenError(f"Unknown kind {named!r:.40}: choose from {', '.join(KINDS)}, or leave it out.")
-    is_statement = not TRUE_OR_FALSE.sub("", text).endswith("?") and "___" not in text
-    if is_statement and answer.lower() in ("true", "false") and len(choices) < 3:
-        return "true_false"
-    if choices and named != "true_false":
-        return "choice"
-    if named and named not in ("choice", "cloze"):  # those two are what their options or blank make them
-        return str(named)
-    return "cloze" if "___" in text else "deep" if ASKS_FOR_A_REASON.match(text) else "short"
+    span = find_within(source.outline.text, grounds, key)
+    return replace(item, answer_span=span, score=score, explanation=explanation or None, meta=dict(meta))
 
 
 def _texts(draft: Mapping[str, Any], name: str) -> list[str]:

@@ -6,7 +6,7 @@ from quizzes import ANSWERS, KINDS, OPTIONS, SECOND, STEMS, TEXT, quiz
 from support import write_jsonl
 
 from spacy_qgen import QGenError, Question, export
-from spacy_qgen.reading.sets import read_set
+from spacy_qgen.reading.sets import read_drafts
 
 GOOD = {"id": "good", "text": "It sank in 1931.", "questions": [{"text": "When?", "answer": "1931"}]}
 
@@ -19,7 +19,7 @@ def folder(tmp_path, monkeypatch):
 def rows(name, content=None):
     if content is not None:
         Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    with read_set(name, dict.fromkeys(KINDS)) as found:
+    with read_drafts(name, dict.fromkeys(KINDS)) as found:
         return list(found)
 
 
@@ -52,9 +52,8 @@ def test_a_csv_that_a_spreadsheet_saved_with_a_teacher_s_rows():
         ";;;Who?;Mara",
     ]
     own, added, bare = rows("set.csv", "\r\n".join(lines).encode("cp1252"))
-    assert own.questions == [
-        {"id": "a-q1", "kind": "true_false", "text": "The café shut.", "answer": "true", "meta": {"page": 3}}
-    ]
+    statement = {"id": "a-q1", "kind": "true_false", "text": "The café shut.", "answer": "true"}
+    assert own.questions == [{**statement, "meta": {"page": 3}, "score": 0.9}]
     assert (added.id, added.text) == ("set.csv", "It reads [x] | y.")
     assert added.questions == [
         {"text": "Which sign?", "answer": "[x] | y"},
