@@ -1,7 +1,8 @@
 """A run of a command: its engine, its progress bar, and the journal that lets it resume."""
 
+import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -21,10 +22,11 @@ from ..reading.spool import Spool
 from .journal import Journal, open_journal, other_journals
 from .on_ray import check_installed, run_on_ray
 from .order import Order
-from .worker import BATCH_SIZE, Worker, batches, in_source, settings_of
+from .worker import BATCH_SIZE, Done, Worker, batches, in_source, settings_of
 
 _DEAR_BATCH_SIZE = 4  # a chat model's work is saved sooner, since it costs time or money
 _BAR_DELAY = 3  # seconds: short work needs no bar
+_TICK = 1  # seconds
 Watch = Callable[[Iterable[Result]], Iterator[Result]]
 
 
@@ -163,6 +165,10 @@ def _work(
         bar.set_postfix_str(f"{tokens:,} tokens read", refresh=False)
         bar.update(0)
 
+    def locally(batch: list[Document]) -> Done:
+        with _ticking(bar):
+            return worker(batch, bar.update, on_tokens)
+
     total, initial = requested(documents), requested(islice(documents, done))
     rest = islice(documents, done, None)
     left = [list(rest)] if pace.total else batches(rest, engine.batch_size or pace.batch_size)
@@ -175,7 +181,7 @@ def _work(
         work = (
             run_on_ray(order, left, engine.address, engine.workers)
             if engine.is_ray
-            else ((batch, worker(batch, bar.update, on_tokens)) for batch in left)
+            else ((batch, locally(batch)) for batch in left)
         )
         with closing(work):
             for place, (batch, (results, used)) in enumerate(work):
@@ -186,6 +192,23 @@ def _work(
                 bar.update(requested(batch) if engine.is_ray else 0)
                 bar.clear()  # the results may be printed on the bar's terminal
                 yield batch, results
+
+
+@contextmanager
+def _ticking(bar: tqdm) -> Iterator[None]:
+    """A bar is drawn only when it is updated, and a chat model's first question can take minutes."""
+    is_over = threading.Event()
+
+    def tick() -> None:
+        while not is_over.wait(_TICK):
+            bar.update(0)
+
+    (thread := threading.Thread(target=tick, daemon=True)).start()
+    try:
+        yield
+    finally:
+        is_over.set()
+        thread.join()
 
 
 def _say_usage(usage: Usage) -> None:

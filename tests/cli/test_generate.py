@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 import textwrap
+import threading
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -12,7 +13,7 @@ import pytest
 import spacy
 from reportlab.pdfgen.canvas import Canvas
 from spacy.cli import app
-from support import TEXT, assert_offsets, pipeline
+from support import TEXT, Scripted, assert_offsets, pipeline
 from typer.testing import CliRunner
 
 import spacy_qgen.corpus.run
@@ -165,6 +166,25 @@ def test_the_bar_counts_questions_on_stderr(generate, monkeypatch):
     )
     result = generate("a.txt", "--format", "jsonl")
     assert "2/2" in result.stderr and "tokens read" in result.stderr and len(rows(result)) == 1
+
+
+def test_the_bar_is_drawn_while_the_writer_has_nothing_to_show(generate, monkeypatch):
+    is_drawn, waits, write = threading.Event(), [], Scripted.generate
+
+    class Bar(spacy_qgen.corpus.run.tqdm):
+        def display(self, *args, **options):
+            is_drawn.set()
+
+    def slowly(*args):
+        is_drawn.clear()
+        waits.append(is_drawn.wait(30))
+        return write(*args)
+
+    shown = {"disable": False, "delay": 0, "mininterval": 0}
+    monkeypatch.setattr(spacy_qgen.corpus.run, "tqdm", lambda **options: Bar(**options | shown))
+    monkeypatch.setattr(spacy_qgen.corpus.run, "_TICK", 0.01)
+    monkeypatch.setattr(Scripted, "generate", slowly)
+    assert generate("a.txt").exit_code == 0 and waits and all(waits)
 
 
 @pytest.mark.models
