@@ -23,8 +23,8 @@ class Options:
         str | None,
         Option(
             "--format",
-            help="text, jsonl, parquet, csv, html, moodle, gift, qti, anki, squad, beir or ragas "
-            "(default: by the output's ending).",
+            help="text, jsonl, parquet, csv, html, sheet, key, handouts, moodle, gift, qti, anki, squad, "
+            "beir or ragas (default: by the output's ending).",
         ),
     ] = None
     force: Force = False

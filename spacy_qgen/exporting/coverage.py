@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import count
 
-from ..reading.document import Result
+from ..reading.document import Id, Result
 
 
 @dataclass(frozen=True)
@@ -20,13 +21,14 @@ class Idea:
 def ideas_of(results: Iterable[Result]) -> list[Idea]:
     """Each once, with the topics first: an idea that one document lacks may be covered in another."""
     ideas: dict[str, Idea] = {}
-    before = 0
+    numbers: dict[tuple[Id, str | None], list[int]] = {}  # a document may come in several results
+    results, counter = list(results), count(1)
     for result in results:
-        numbers = {question.id: before + place for place, question in enumerate(result.questions, 1)}
-        before += len(result.questions)
+        for question in result.questions:
+            numbers.setdefault((result.id, question.id), []).append(next(counter))
+    for result in results:
         for each in result.report.coverage:
             idea = ideas.setdefault(each.idea.casefold(), Idea(each.idea, each.source == "topic"))
-            idea.numbers.extend(
-                sorted({numbers[name] for name in each.questions if name in numbers} - {*idea.numbers})
-            )
+            own = (number for name in each.questions for number in numbers.get((result.id, name), ()))
+            idea.numbers[:] = sorted({*idea.numbers, *own})
     return sorted(ideas.values(), key=lambda idea: not idea.is_topic)

@@ -1,15 +1,16 @@
 """The output formats, and the choice among them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ..errors import QGenError
 from ..reading.document import Id, Result
 from ..reading.parquet import check_installed
 from ..reading.spool import Spool
-from . import beir, parquet
+from . import beir, handouts, parquet
 from .anki import write_anki
 from .csv import write_csv
 from .gift import write_gift
@@ -19,12 +20,10 @@ from .jsonl import write_jsonl
 from .listing import printable, write_listing
 from .moodle import write_moodle
 from .output import Output
-from .paper import Paper
+from .paper import PLAIN, Paper
 from .qti import write_qti
 from .ragas import write_ragas
 from .squad import write_squad
-
-_PLAIN = Paper()
 
 
 @dataclass(frozen=True)
@@ -47,10 +46,11 @@ class Format:
                 "Only the formats sheet and key take a version. The format handouts writes both versions."
             )
 
-    def save(self, results: Iterable[Result], output: Output, paper: Paper = _PLAIN) -> None:
+    def save(self, results: Iterable[Result], output: Output, paper: Paper = PLAIN) -> None:
         self.check_paper(paper)
         with ExitStack() as stack:
-            if self.is_graded or self.needs_text:  # all are seen first, since a stream cannot be taken back
+            # All are seen before any is written, since a stream cannot be taken back.
+            if (self.is_graded or self.needs_text) and not isinstance(results, Sequence):
                 spool = stack.enter_context(Spool[Result]())
                 spool.extend(results)
                 results = spool
@@ -58,6 +58,7 @@ class Format:
                 check_gradable(results)
             if self.needs_text:
                 _check_texts(results)
+                self.check_ids(result.id for result in results)
             streams = stack.enter_context(output.open())
             self.write(results, *streams, **({"paper": paper} if self.takes_paper else {}))
 
@@ -71,15 +72,25 @@ def _check_texts(results: Iterable[Result]) -> None:
             )
 
 
+def _printed(part: str, ending: str = ".html", endings: tuple[str, ...] = ()) -> Format:
+    write = partial(handouts.write_part, part, ending)
+    return Format(write, endings, is_for_people=True, is_graded=True, takes_paper=True, has_versions=True)
+
+
 FORMATS = {
     "text": Format(write_listing, ("", ".txt"), is_for_people=True, has_report=True),
     "jsonl": Format(write_jsonl, (".jsonl", ".ndjson"), has_report=True, is_by_document=True),
     "parquet": Format(parquet.write_parquet, (".parquet",), has_report=True, is_by_document=True),
     "csv": Format(write_csv, (".csv",), is_for_people=True),
-    "html": Format(write_page, (".html", ".htm"), is_for_people=True, is_by_document=True),
-    "moodle": Format(write_moodle, (".xml",), is_for_people=True, is_graded=True),
-    "gift": Format(write_gift, (".gift",), is_for_people=True, is_graded=True),
-    "qti": Format(write_qti, (".zip",), is_for_people=True, is_graded=True),
+    "html": Format(write_page, (".html", ".htm"), is_for_people=True, is_by_document=True, takes_paper=True),
+    "sheet": _printed("sheet", endings=(".docx",)),
+    "key": _printed("key"),
+    "handouts": Format(
+        handouts.write_handouts, files=handouts.FILES, is_for_people=True, is_graded=True, takes_paper=True
+    ),
+    "moodle": Format(write_moodle, (".xml",), is_for_people=True, is_graded=True, takes_paper=True),
+    "gift": Format(write_gift, (".gift",), is_for_people=True, is_graded=True, takes_paper=True),
+    "qti": Format(write_qti, (".zip",), is_for_people=True, is_graded=True, takes_paper=True),
     "anki": Format(write_anki, is_for_people=True),
     "squad": Format(write_squad, (".json",), is_by_document=True, needs_text=True),
     "beir": Format(
@@ -91,7 +102,8 @@ _ENDINGS = {ending: name for name, each in FORMATS.items() for ending in each.en
 
 
 def choose_format(name: str | None, output: Path | None) -> Format:
-    name = name or _ENDINGS.get(output.suffix.lower() if output else "")
+    ending = output.suffix.lower() if output else ""
+    name = name or _ENDINGS.get(ending)
     if name is None:
         raise QGenError(
             f"The ending of {output} names no format: end it in one of {', '.join(filter(None, _ENDINGS))}, "
@@ -99,7 +111,7 @@ def choose_format(name: str | None, output: Path | None) -> Format:
         )
     if name not in FORMATS:
         raise QGenError(f"Unknown format {name!r}: choose from {', '.join(FORMATS)}.")
-    chosen = FORMATS[name]
+    chosen = _printed(name, ending) if name in handouts.PARTS and ending == ".docx" else FORMATS[name]
     if name == "parquet":
         check_installed()
     if chosen.files and (output is None or output.is_file()):

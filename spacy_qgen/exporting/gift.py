@@ -7,11 +7,16 @@ from typing import TextIO
 import regex
 
 from ..reading.document import Result
-from .moodle import without_wildcards
+from .moodle import category_path, without_wildcards
+from .paper import PLAIN, Paper
 from .quiz import Item, items_of
 
 
-def write_gift(results: Iterable[Result], out: TextIO) -> None:
+def write_gift(results: Iterable[Result], out: TextIO, paper: Paper = PLAIN) -> None:
+    results = list(results)
+    # Moodle finds escapes in a category but never undoes them, so a space parts what would be one.
+    category = regex.sub(r"\\(?=[\\#=~{}:n])", r"\\ ", category_path(results, paper))
+    out.write(f"$CATEGORY: {category}\n\n")
     for item in items_of(results):
         lines = [*_answers(item), *([f"####{_html(item.feedback)}"] if item.feedback else [])]
         body = "".join(f"\t{line}\n" for line in lines)

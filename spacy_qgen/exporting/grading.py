@@ -33,14 +33,14 @@ def fault_of(question: Question) -> str | None:
 
 def check_gradable(results: Iterable[Result]) -> None:
     faults = [
-        f"  Question {item.number} of {printable(item.result.id)}, “{_start(item.stem)}”: {fault}"
+        f"Question {item.number} of {printable(item.result.id)}, “{_start(item.stem)}”: {fault}"
         for item in items_of(results)
         if (fault := fault_of(item.question))
     ]
     if faults:
         count = f"{len(faults):,} question{'s' * (len(faults) > 1)}"
-        more = [f"  And {len(faults) - _NAMED:,} more."] * (len(faults) > _NAMED)
-        raise QGenError("\n".join([f"{count} cannot be graded:", *faults[:_NAMED], *more]))
+        more = [f"And {len(faults) - _NAMED:,} more."] * (len(faults) > _NAMED)
+        raise QGenError(" ".join([f"{count} cannot be graded:", *faults[:_NAMED], *more]))
 
 
 def _fault_of_options(options: list[str], answer: str) -> str | None:

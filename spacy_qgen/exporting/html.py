@@ -7,26 +7,29 @@ from itertools import pairwise
 from typing import TextIO
 
 from ..reading.document import Result
+from ..reading.earlier import MAKER
 from ..text.blocks import MARKER, find_blocks
 from .coverage import Idea, ideas_of
 from .listing import printable, title_of
+from .paper import PLAIN, Paper
 from .quiz import Item, by_document
 
 Spans = Mapping[int, tuple[int, int]]  # by the question's number
 _TAGS = {"heading": ("<h3>", "</h3>"), "item": ('<p class="item">', "</p>")}
-_KINDS = {"choice": "Choose one", "true_false": "True or false?", "cloze": "Fill in the blank"}
-_PAGE = """<!DOCTYPE html>
+HEAD = f"""<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title>
+<meta name="generator" content="{MAKER}">
+<title>{{title}}</title>
 <style>
-{style}
+{{style}}
 </style>
 </head>
-<body>
+"""
+_BODY = """<body>
 <header><h1>{title}</h1>
 <label><input type="checkbox" id="highlight" checked> Highlight answers</label></header>
 {sections}
@@ -47,19 +50,19 @@ class Page(str):
         )
 
 
-def write_page(results: Iterable[Result], out: TextIO) -> None:
-    out.write(page_of(results))
+def write_page(results: Iterable[Result], out: TextIO, paper: Paper = PLAIN) -> None:
+    out.write(page_of(results, paper.title))
 
 
-def page_of(results: Iterable[Result]) -> Page:
+def page_of(results: Iterable[Result], title: str | None = None) -> Page:
     documents = list(by_document(results))
     items = [item for _, own in documents for item in own]
     style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
     # A rule each, since evidence can overlap and cross paragraphs, and so is no one element.
     style += "".join(f"body:has(#e{i.number}:target) .e{i.number}{{background:var(--found)}}" for i in items)
     return Page(
-        _PAGE.format(
-            title=escape(title_of([result for result, _ in documents])),
+        (HEAD + _BODY).format(
+            title=escape(title or title_of([result for result, _ in documents])),
             style=style,
             sections="\n".join(_section(result, own, len(documents) > 1) for result, own in documents),
             key="".join(f'<li value="{item.number}">{_answer(item)}</li>' for item in items),
@@ -81,24 +84,21 @@ def _section(result: Result, items: Sequence[Item], is_one_of_several: bool) -> 
 
 
 def _question(item: Item) -> str:
-    kind = _KINDS.get(item.question.kind)
-    page = item.question.meta.get("page")
+    page = escape(f", page {item.page}") if item.page else ""
     options = "".join(f"<li>{escape(text)}</li>" for text, _ in item.options)
     parts = [
-        f'<span class="kind">{kind}</span>' if kind else "",
+        f'<span class="kind">{item.task}</span>' if item.task else "",
         f'<p class="stem">{escape(item.stem)}</p>',
         f'<ol type="a">{options}</ol>' if item.form == "choice" else "",
-        f'<a href="#e{item.number}">Evidence{escape(f", page {page}") if page else ""}</a>',
+        f'<a href="#e{item.number}">Evidence{page}</a>' if item.quotation else "",
         f"<details><summary>Answer</summary>{_answer(item)}</details>" if item.answer else "",
     ]
     return f'<li id="q{item.number}" class="{item.form}" value="{item.number}">{"".join(parts)}</li>'
 
 
 def _answer(item: Item) -> str:
-    rights = [is_right for _, is_right in item.options]
-    letter = f"{chr(ord('a') + rights.index(True))}. " if item.form == "choice" and any(rights) else ""
     why = f'<p class="why">{escape(item.explanation)}</p>' if item.explanation else ""
-    return letter + escape(item.answer) + why
+    return item.letter + escape(item.answer) + why
 
 
 def _coverage(ideas: Sequence[Idea]) -> str:

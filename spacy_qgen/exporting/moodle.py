@@ -7,7 +7,9 @@ from xml.etree.ElementTree import Element
 
 from ..reading.document import Result
 from .elements import document, element
+from .paper import PLAIN, Paper, category_for
 from .quiz import Item, items_of
+from .versions import can_shuffle
 
 _TYPES = {"choice": "multichoice", "true_false": "truefalse", "typed": "shortanswer", "essay": "essay"}
 _SETTINGS = {
@@ -16,10 +18,20 @@ _SETTINGS = {
     "typed": {"usecase": "0"},
     "essay": {"responseformat": "editor"},
 }
+_CATEGORY_CHARS = 255
 
 
-def write_moodle(results: Iterable[Result], out: TextIO) -> None:
-    out.write(document(element("quiz", *map(_question, items_of(results)))))
+def write_moodle(results: Iterable[Result], out: TextIO, paper: Paper = PLAIN) -> None:
+    results = list(results)
+    path = element("category", element("text", category_path(results, paper)))
+    category = element("question", path, type="category")
+    out.write(document(element("quiz", category, *map(_question, items_of(results)))))
+
+
+def category_path(results: Iterable[Result], paper: Paper) -> str:
+    """One category of the course. A single slash would start another inside it."""
+    name = category_for(results, paper)[:_CATEGORY_CHARS].replace("/", "//")
+    return "$course$/top/" + " " * name.startswith("/") + name
 
 
 def without_wildcards(answer: str) -> str:
@@ -28,12 +40,15 @@ def without_wildcards(answer: str) -> str:
 
 
 def _question(item: Item) -> Element:
+    settings = _SETTINGS[item.form]
+    if item.form == "choice" and not can_shuffle(item):
+        settings = {**settings, "shuffleanswers": "false"}
     return element(
         "question",
         element("name", element("text", item.name)),
         _html("questiontext", item.stem),
         _html("generalfeedback", item.feedback),
-        *(element(name, value) for name, value in _SETTINGS[item.form].items()),
+        *(element(name, value) for name, value in settings.items()),
         *_answers(item),
         type=_TYPES[item.form],
     )

@@ -32,6 +32,9 @@ class Paper:
             object.__setattr__(self, "version", self.version.upper())
 
 
+PLAIN = Paper()
+
+
 def title_for(results: Iterable[Result], paper: Paper) -> str:
     """The one given, or the heading of the only text, or the name of the only file."""
     if paper.title:

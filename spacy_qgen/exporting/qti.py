@@ -1,18 +1,17 @@
 """QTI 1.2 output, as the package that Canvas imports."""
 
 import hashlib
-import io
 from collections.abc import Iterable
 from html import escape
 from typing import TextIO
 from xml.etree.ElementTree import Element
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from ..errors import QGenError
 from ..reading.document import Result
+from .archive import write_archive
 from .elements import document, element
-from .listing import title_of
-from .quiz import Item, by_document
+from .paper import PLAIN, Paper, title_for
+from .quiz import Item, items_of
 
 _TYPES = {
     "choice": "multiple_choice_question",
@@ -24,30 +23,24 @@ _RESPONSE = "response1"
 _FEEDBACK = "general_fb"  # Canvas knows general feedback by this name
 
 
-def write_qti(results: Iterable[Result], out: TextIO) -> None:
+def write_qti(results: Iterable[Result], out: TextIO, paper: Paper = PLAIN) -> None:
     if out.isatty():
         raise QGenError("A QTI package is a zip file: name one with -o.")
-    documents = list(by_document(results))
-    items = [item for _, own in documents for item in own]
+    results = list(results)
+    title, items = title_for(results, paper), list(items_of(results))
     # An import overwrites the quiz that had the same identifier, so it follows the content.
-    content = repr([(item.key, item.stem, item.options) for item in items])
+    content = ascii((title, [(item.key, item.stem, item.options) for item in items]))
     name = "qgen_" + hashlib.sha256(content.encode()).hexdigest()[:24]
     section = element(
         "section", *(_item(item, f"{name}_{item.number}") for item in items), ident="root_section"
     )
-    assessment = element("assessment", section, ident=name, title=title_of([each for each, _ in documents]))
+    assessment = element("assessment", section, ident=name, title=title)
     path = f"{name}/{name}.xml"
     files = {
         "imsmanifest.xml": _manifest(name, path),
         path: element("questestinterop", assessment, xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2"),
     }
-    with io.BytesIO() as data:
-        with ZipFile(data, "w") as package:
-            for file, root in files.items():
-                info = ZipInfo(file)  # undated, so that the same questions give the same bytes
-                info.external_attr = 0o644 << 16
-                package.writestr(info, document(root), ZIP_DEFLATED)
-        out.buffer.write(data.getvalue())
+    write_archive({file: document(root) for file, root in files.items()}, out)
 
 
 def _manifest(name: str, path: str) -> Element:

@@ -11,9 +11,12 @@ from ..question import Question
 from ..reading.document import Result
 from ..text.sentences import split
 from .listing import printable
+from .typed import typed_forms
 
 Form = Literal["choice", "true_false", "typed", "essay"]
+_TASKS = {"choice": "Choose one", "true_false": "True or false?", "cloze": "Fill in the blank"}
 _NAME_WORDS = 8
+_BEFORE_CHARS = 40  # of the text before a key, in which to see its article and what that follows
 _QUOTED_WORDS, _REWORDED_WORDS = 8, 3  # the longest answers that pupils are asked to type
 
 
@@ -36,6 +39,20 @@ class Item:
     @property
     def explanation(self) -> str:
         return printable(self.question.explanation or "")
+
+    @property
+    def page(self) -> str:
+        return printable(self.question.meta.get("page") or "")
+
+    @property
+    def task(self) -> str:
+        return _TASKS.get("choice" if self.form == "choice" else self.question.kind, "")
+
+    @property
+    def letter(self) -> str:
+        """Of the right option, as it stands before the answer."""
+        rights = [is_right for _, is_right in self.options] if self.form == "choice" else []
+        return f"{chr(ord('a') + rights.index(True))}. " if any(rights) else ""
 
     @property
     def name(self) -> str:
@@ -62,11 +79,19 @@ class Item:
     def options(self) -> list[tuple[str, bool]]:
         """What can be picked or typed, and whether it is right."""
         if self.form == "typed":
-            rights = filter(None, (self.answer, *map(printable, self.question.also_right)))
-            forms = (form for each in rights for form in (each, regex.sub(r"^(?:[Tt]he|[Aa]n|a) ", "", each)))
-            return [(text, True) for text in dict.fromkeys(forms)]
+            rights = list(filter(None, (self.answer, *map(printable, self.question.also_right))))
+            forms = typed_forms(rights, self.stem, "\n".join(self._quoted), self._before_answer)
+            return [(text, True) for text in forms]
         texts = ("true", "false") if self.form == "true_false" else map(printable, self.question.choices)
         return [(text, text == self.answer) for text in texts]
+
+    @property
+    def _before_answer(self) -> str | None:
+        """None where the offsets do not lead to the answer, as after an edit."""
+        text, start, end = self.result.text, self.question.answer_start, self.question.answer_end
+        if start is None or printable(text[start:end]).lower() != self.answer.lower():
+            return None
+        return text[max(start - _BEFORE_CHARS, 0) : start]
 
     @property
     def context(self) -> str:
@@ -78,7 +103,11 @@ class Item:
         question, offset = self.question, self.question.context_start
         spans: list[tuple[int, int]] = []
         for each in (each for each in question.evidence if each.document is None):
-            is_next = spans and not self.result.text[spans[-1][1] : each.start].strip(" ")
+            is_next = (
+                spans
+                and spans[-1][1] <= each.start
+                and not self.result.text[spans[-1][1] : each.start].strip(" ")
+            )
             spans.append((spans.pop()[0] if is_next else each.start, each.end))
         if spans:
             return spans
@@ -90,10 +119,13 @@ class Item:
         return [(offset, question.context_end)]
 
     @property
+    def _quoted(self) -> list[str]:
+        return list(filter(None, (printable(self.result.text[start:end]) for start, end in self.evidence)))
+
+    @property
     def quotation(self) -> str:
-        page = self.question.meta.get("page")
-        text = " … ".join(printable(self.result.text[start:end]) for start, end in self.evidence)
-        return f"“{text}”" + (f" (page {page})" if page else "") if text else ""
+        text = " … ".join(self._quoted)
+        return f"“{text}”" + (f" (page {self.page})" if self.page else "") if text else ""
 
     @property
     def feedback(self) -> str:

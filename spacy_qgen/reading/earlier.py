@@ -5,14 +5,17 @@ import json
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
+from zipfile import ZipFile
 
 import regex
 
+MAKER = "spacy-qgen"  # as a page or a Word document names it
 _FORMAT = 1
 _RECORD = ".qgen-outputs"
 # How the outputs start that no document could be taken for. They need no record to be passed over.
 _STARTS = regex.compile(
-    rb"""<!DOCTYPE html>\n.*\n<head>\n.*\n.*content="default-src 'none'; style-src .*\n.*\n<title>Questions"""
+    rb"""<!DOCTYPE html>\n.*\n<head>\n.*\n.*content="default-src 'none'; style-src .*\n.*\n"""
+    rb'(?:<title>Questions|<meta name="generator" content="spacy-qgen">)'
     rb"|(?:\xef\xbb\xbf)?id,document,kind,question,answer,choice_1,"
     rb'|\{"id": .*, "questions": \[(?:\{"text": .*, "answer_index": |\], "report": \{"requested": )'
     rb'|\{"user_input": .*"synthesizer_name": "spacy_qgen_'
@@ -38,8 +41,19 @@ def is_earlier_output(file: Path) -> bool:
             return is_recorded(file)
         with file.open("rb") as stream:
             start = stream.read(_START_BYTES)
+        if file.suffix.lower() == ".docx":
+            return _is_our_word(file)
         return bool(_STARTS.match(start) or (_SET_NAME.search(file.name) and b'"questions"' in start))
     except OSError:  # its reader will name the cause
+        return False
+
+
+def _is_our_word(file: Path) -> bool:
+    """Word puts the user's name in place of ours when it saves the file."""
+    try:
+        with ZipFile(file) as package, package.open("docProps/core.xml") as properties:
+            return f"lastModifiedBy>{MAKER}<".encode() in properties.read(_START_BYTES)
+    except Exception:  # a damaged archive fails in many ways, and its reader will name the cause
         return False
 
 

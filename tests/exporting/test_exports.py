@@ -38,14 +38,18 @@ def assert_moodle_quiz(types, stems, options, feedback):
     ((odd, _),) = options[1]
     assert accepts(odd, ODD) and not accepts(odd, ODD.replace("*", "x"))
     assert [(shown(text), is_right) for text, is_right in options[2]] == CHOICES
-    assert options[3:] == [[("true", False), ("false", True)], [("storm", True)], []]
+    assert options[3:] == [[("true", False), ("false", True)], [("storm", True), ("a storm", True)], []]
     assert shown(feedback[1]) == f'“Dr. Brandt wrote "{ODD}" on it.”'
     assert shown(feedback[4]) == EVIDENCE and ANSWERS[5] in feedback[5]
 
 
 def test_moodle_xml(tmp_path):
     export(quiz(), tmp_path / "quiz.xml")
-    questions = ElementTree.parse(tmp_path / "quiz.xml").findall("question")
+    category, *questions = ElementTree.parse(tmp_path / "quiz.xml").findall("question")
+    assert (category.get("type"), category.findtext("category/text")) == (
+        "category",
+        "$course$/top/The <dam>",
+    )
     assert questions[0].findtext("name/text") == "001 What did Mara Quill build"
     assert {each.find("questiontext").get("format") for each in questions} == {"html"}
     assert_moodle_quiz(
@@ -54,6 +58,17 @@ def test_moodle_xml(tmp_path):
         [[(a.findtext("text"), a.get("fraction") == "100") for a in q.findall("answer")] for q in questions],
         [each.findtext("generalfeedback/text") for each in questions],
     )
+
+
+@pytest.mark.parametrize(
+    ("paper", "name"),
+    [({"title": "Dams"}, "Dams"), ({"title": "Dams", "category": "/etc and\nTCP/IP"}, " //etc and TCP//IP")],
+)
+def test_a_category_is_one_name(tmp_path, paper, name):
+    export(quiz(), tmp_path / "quiz.xml", **paper)
+    export(quiz(), tmp_path / "quiz.zip", **paper)
+    assert ElementTree.parse(tmp_path / "quiz.xml").findtext("*/category/text") == f"$course$/top/{name}"
+    assert read_qti(tmp_path / "quiz.zip").get("title") == "Dams"
 
 
 def read_gift(block):
@@ -77,7 +92,7 @@ def read_gift(block):
 
 def test_gift(tmp_path):
     export(quiz(), tmp_path / "quiz.gift")
-    blocks = (tmp_path / "quiz.gift").read_text(encoding="utf-8").strip().split("\n\n")
+    _, *blocks = (tmp_path / "quiz.gift").read_text(encoding="utf-8").strip().split("\n\n")
     assert_moodle_quiz(*map(list, zip(*map(read_gift, blocks), strict=True)))
 
 
@@ -106,7 +121,7 @@ def test_qti(tmp_path):
         tests = item.findall(".//{*}respcondition[{*}setvar='100']//{*}varequal")
         assert {test.get("respident") for test in tests} <= {item.find("{*}presentation")[1].get("ident")}
         scoring.append([texts[test.text] if texts else test.text for test in tests])
-    assert scoring == [["the dam", "dam"], [ODD], ["1931"], ["False"], ["storm"], []]
+    assert scoring == [["the dam", "dam"], [ODD], ["1931"], ["False"], ["storm", "a storm"], []]
     link = items[4].find(".//{*}displayfeedback").get("linkrefid")
     assert shown(items[4].findtext(f"{{*}}itemfeedback[@ident='{link}']//{{*}}mattext")) == EVIDENCE
 
@@ -175,7 +190,7 @@ def test_control_characters_do_not_break_xml(tmp_path):
     export(docs, tmp_path / "quiz.xml")
     export(docs, tmp_path / "quiz.zip")
     assert ElementTree.parse(tmp_path / "quiz.xml").findtext("question/answer/text") == "a b"
-    assert read_qti(tmp_path / "quiz.zip").get("title") == "Questions on a b"
+    assert read_qti(tmp_path / "quiz.zip").get("title") == "a b"
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -186,7 +201,8 @@ def test_a_question_with_no_answer_and_a_doc_with_no_question(tmp_path, name):
     elif name == "parquet":
         assert pyarrow.parquet.read_table(tmp_path / "out").to_pylist()[0]["questions"][0]["answer"] is None
     else:
-        text = (tmp_path / ("out/queries.jsonl" if name == "beir" else "out")).read_text(encoding="utf-8")
+        part = {"beir": "queries.jsonl", "handouts": "key-B.html"}.get(name, "")
+        text = (tmp_path / "out" / part).read_text(encoding="utf-8")
         assert ("Wherefore a dam?" in text) == (name != "squad") and "None" not in text
 
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 from quizzes import ANSWERS, ODD, OPTIONS, STEMS, TEXT, doc_with, quiz
 
-from spacy_qgen import Question, render
+from spacy_qgen import Question, export, render
 from spacy_qgen.reading.pdf import read_pdf
 
 CHROMIUM = shutil.which("chromium")
@@ -77,9 +77,23 @@ def test_a_printout_keeps_the_answers_for_its_last_page(show):
     page.click("#q6 summary")
     *sheets, key = (each.get_textpage().get_text_range() for each in pypdfium2.PdfDocument(page.pdf()))
     assert STEMS[5] in "".join(sheets) and ANSWERS[5] not in "".join(sheets)
+    assert "Brandt" not in "".join(sheets) and "storm" not in "".join(sheets)  # nor the text that has them
     assert key.startswith("Answer key") and ANSWERS[5] in key and "b. 1931" in key
     page.emulate_media(media="print")
     assert page.evaluate(COLOURED, "mark") == []
+
+
+def test_a_sheet_prints_whole_questions_and_not_where_its_file_lies(show, tmp_path):
+    options = [(f"start{n}", *(f"{k} km" for k in range(n % 5)), f"end{n}") for n in range(30)]
+    questions = [Question(f"Which{n}?", "choice", own[0], choices=own) for n, own in enumerate(options)]
+    export(doc_with("x", questions), tmp_path / "sheet.html", "sheet", version="A")
+    pdf = show((tmp_path / "sheet.html").read_text(encoding="utf-8")).pdf(display_header_footer=True)
+    # Without spaces, since pdfium takes a page of short lines for vertical text, and breaks its words.
+    pages = ["".join(each.get_textpage().get_text_range().split()) for each in pypdfium2.PdfDocument(pdf)]
+    assert len(pages) > 2 and sum(text.count("Which") for text in pages) == 30
+    for number, text in enumerate(pages, 1):
+        assert text.count("Which") == text.count("end") and "file:" not in text
+        assert "VersionA" in text and f"Page{number}of{len(pages)}" in text
 
 
 def test_in_a_notebook_its_links_stay_inside_it(show):
