@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo quiz test smoke lint pin readers llama
+.PHONY: demo quiz test smoke lint pin readers gift-reader llama
 
 demo: .venv/.installed
 	$(BIN)/python -m spacy qgen generate assets/lighthouse.md
@@ -23,6 +23,8 @@ lint: .venv/.installed
 
 readers: .venv-readers/.installed
 
+gift-reader: .gift-reader/.installed
+
 llama: .llama/.installed
 
 # Rewrites requirements.txt from what .venv holds, less the builds that differ by platform.
@@ -38,6 +40,11 @@ pin:
 .venv-readers/.installed: tests/exporting/readers.txt
 	$(PYTHON) -m venv .venv-readers
 	.venv-readers/bin/pip install --quiet --no-deps --requirement $<
+	touch $@
+
+# A parser of GIFT that is not ours, from npm. pegjs is its only dependency.
+.gift-reader/.installed:
+	npm install --prefix .gift-reader --silent --no-package-lock --no-audit --ignore-scripts gift-pegjs@1.0.2 pegjs@0.10.0
 	touch $@
 
 # A real OpenAI-compatible server for the tests, from conda-forge.
