@@ -1,5 +1,7 @@
 """Questions of every kind, on a text that has every character with a meaning in some format."""
 
+from functools import cache
+
 import spacy
 
 from spacy_qgen import Question
@@ -19,6 +21,7 @@ STEMS = [
 ]
 ANSWERS = ["the dam", ODD, "1931", "false", "storm", "It had come loose."]
 KINDS = ["short", "short", "choice", "true_false", "cloze", "deep"]
+_blank = cache(spacy.blank)  # it takes longer than any export
 
 
 def quiz():
@@ -43,6 +46,6 @@ def quiz():
 
 
 def doc_with(text, questions):
-    doc = spacy.blank("en")(text)
+    doc = _blank("en")(text)
     doc._.questions = questions
     return doc
