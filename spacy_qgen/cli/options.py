@@ -26,8 +26,8 @@ class OutputOptions:
         str | None,
         Option(
             "--format",
-            help="text, jsonl, parquet, csv, html, moodle, gift, qti, anki, squad, beir or ragas "
-            "(default: by the output's ending).",
+            help="text, jsonl, parquet, csv, html, sheet, key, handouts, moodle, gift, qti, anki, squad, "
+            "beir or ragas (default: by the output's ending).",
         ),
     ] = None
     markdown: Markdown = False
