@@ -11,11 +11,13 @@ from .export import export
 from .generate import generate
 from .prepare import prepare
 from .quiz import quiz
+from .review import review
 
 qgen_cli = typer.Typer(name="qgen", help="Turn text into checked questions.", no_args_is_help=True)
 qgen_cli.command("quiz", cls=OneLineErrors)(quiz)
 qgen_cli.command("generate", cls=OneLineErrors)(generate)
 qgen_cli.command("check", cls=OneLineErrors)(check)
+qgen_cli.command("review", cls=OneLineErrors)(review)
 qgen_cli.command("export", cls=OneLineErrors)(export)
 qgen_cli.command("prepare", cls=OneLineErrors)(prepare)
 qgen_cli.command("evaluate", cls=OneLineErrors)(evaluate)

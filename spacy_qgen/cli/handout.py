@@ -1,6 +1,5 @@
 """Where a quiz goes: to its question set, to the file of -o, and to the terminal."""
 
-import os
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -10,10 +9,8 @@ from pathlib import Path
 from ..errors import QGenError
 from ..exporting.formats import FORMATS, Format
 from ..exporting.listing import printable, write_quiz
-from ..exporting.locking import NAME_CHARS
-from ..exporting.output import Output, claim_unused
+from ..exporting.output import Output, claim_new_set
 from ..reading.document import Result
-from ..reading.earlier import set_names
 from .console import say
 
 _SET = FORMATS["jsonl"]
@@ -56,17 +53,16 @@ class Handout:
         if self.chosen is _SET and not self.output.is_stream:
             return nullcontext(self.output)
         folder = Path() if self.output.path is None or self.output.is_stream else self.output.path.parent
-        name = Path(os.path.abspath(self.paths[0])).stem[:NAME_CHARS].lstrip(".-") or "questions"
-        return claim_unused(set_names(folder, name), self.paths)
+        return claim_new_set(folder, self.paths[0], self.paths)
 
     def _way_on(self, place: Output) -> Iterator[str]:
         if place is self.output or self.output.is_stream:
             yield f"Saved the question set as {place.path}."
-            yield "For Moodle, run this command with -o quiz.xml, and for a page to print with -o quiz.html."
         else:
             yield f"Saved the quiz as {self.output.path}, and its question set as {place.path}."
-        check = f"python -m spacy qgen check {shlex.quote(str(place.path))} -o checked.html"
-        yield f"If you edit the set, check it again: {check}"
+        name = shlex.quote(str(place.path))
+        yield f"To read, edit and hand it out: python -m spacy qgen review {name}"
+        yield f"For Moodle, as it is: python -m spacy qgen export {name} -o quiz.xml"
 
 
 def _why_empty(results: Sequence[Result]) -> str:

@@ -22,7 +22,7 @@ from ..reading.left_out import left_out_lines
 from ..reading.sources import read_documents
 from ..reading.spool import Spool
 from .console import say
-from .options import AskingOptions, Options, OutputOptions, WriterOptions
+from .options import AskingOptions, ModelOptions, Options, OutputOptions, WriterOptions
 
 
 def format_of(options: OutputOptions) -> Format:
@@ -40,8 +40,7 @@ def claim_output(options: Options, chosen: Format, paths: Sequence[str]) -> Iter
     """Before any work, so that neither the output nor the transcript is refused after it."""
     inputs = [*paths, *options.parts()]
     with claim(options.output_name, chosen.files, inputs, options.force) as output:
-        for each in _transcripts(options):
-            _check_transcript(each, inputs, output.files)
+        check_transcript(options, inputs, output.files)
         yield output
 
 
@@ -91,7 +90,12 @@ class Tally:
             raise Exit(1)
 
 
-def _transcripts(options: Options) -> list[Path]:
+def check_transcript(options: ModelOptions, inputs: list[str], outputs: Iterable[Path]) -> None:
+    for each in _transcripts(options):
+        _check_transcript(each, inputs, outputs)
+
+
+def _transcripts(options: ModelOptions) -> list[Path]:
     return [Path(options.transcript).expanduser()] if options.transcript else []
 
 

@@ -13,9 +13,9 @@ from typing import TextIO
 
 from ..errors import QGenError
 from ..reading.decoding import STDIN
-from ..reading.earlier import has_record, is_recorded, record
+from ..reading.earlier import has_record, is_recorded, record, set_names
 from ..reading.finding import lies_in
-from .locking import BusyError, hidden_beside, locked, made, writing
+from .locking import NAME_CHARS, BusyError, hidden_beside, locked, made, writing
 
 Inputs = Iterable[str | Path | None]  # what a command reads: files, folders, and names that are neither
 
@@ -101,9 +101,10 @@ def claim(
 
 
 @contextmanager
-def claim_unused(names: Iterable[Path], inputs: Sequence[str]) -> Iterator[Output]:
-    """The first of the names that no file has, and no other run."""
-    for name in filterfalse(os.path.lexists, names):
+def claim_new_set(folder: Path, source: str, inputs: Sequence[str]) -> Iterator[Output]:
+    """For the quiz on the file `source`: the first name that no file has, and no other run."""
+    stem = Path(os.path.abspath(source)).stem[:NAME_CHARS].lstrip(".-") or "questions"
+    for name in filterfalse(os.path.lexists, set_names(folder, stem)):
         with ExitStack() as stack:
             try:
                 output = stack.enter_context(claim(str(name), (), inputs))

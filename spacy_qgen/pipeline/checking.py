@@ -56,7 +56,7 @@ class Checker:
             if self.chat or not isinstance(each, str)
         ]
         seen = {_content(each) for each in (*existing, *verdicts) if isinstance(each, Question)}
-        for draft, verdict in zip(whole, self._verdicts(doc, whole, restore), strict=True):
+        for draft, verdict in zip(whole, self._of_drafts(doc, whole, restore), strict=True):
             if isinstance(verdict, Rejection):
                 verdicts.append(verdict)
             elif _content(question := with_page(question_of(verdict), doc)) in seen:
@@ -68,18 +68,20 @@ class Checker:
             report(1)
         return verdicts
 
-    def _verdicts(
-        self, doc: Doc, drafts: Sequence[Mapping[str, Any]], restore: Callable[[str], str]
-    ) -> Iterator[Verdict]:
-        if not drafts:
-            return
-        source = Source(Outline(doc), hidden_names(doc, self.strategy, bool(self.chat)).mentions)
+    def verdicts(self, source: Source, items: Sequence[Verdict]) -> Iterator[Verdict]:
         steps = list(self._steps(source))
-        for batch in minibatch([item_of(source, draft, restore) for draft in drafts], _BATCH):
+        for batch in minibatch(items, _BATCH):
             for step in steps:
                 checked = iter(step([each for each in batch if isinstance(each, Item)]))
                 batch = [each.after(next(checked)) if isinstance(each, Item) else each for each in batch]
             yield from batch
+
+    def _of_drafts(
+        self, doc: Doc, drafts: Sequence[Mapping[str, Any]], restore: Callable[[str], str]
+    ) -> Iterator[Verdict]:
+        if drafts:
+            source = Source(Outline(doc), hidden_names(doc, self.strategy, bool(self.chat)).mentions)
+            yield from self.verdicts(source, [item_of(source, draft, restore) for draft in drafts])
 
     def _steps(self, source: Source) -> Iterator[Check]:
         # A name in another form than the text's would not be masked, so it must not get to the model.

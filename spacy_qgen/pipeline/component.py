@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
@@ -25,13 +25,24 @@ from .pages import with_page
 from .positions import check_order
 from .saving import announce_saved, check_named, load_parts, save_parts
 
+if TYPE_CHECKING:
+    from .chat import Chat
+
 _MAX_BATCH = 32  # spaCy's own batch sizes would hold back the first result for minutes
 
 
 class QuestionGenerator(Pipe):
     """Not a TrainablePipe, so that training another pipe neither resets nor updates it."""
 
-    def __init__(self, nlp: Language, name: str, settings: Settings, scorer: Scorer | None = None) -> None:
+    def __init__(
+        self,
+        nlp: Language,
+        name: str,
+        settings: Settings,
+        scorer: Scorer | None = None,
+        chat: "Chat | None" = None,
+    ) -> None:
+        self.chat = chat
         self.name = name
         self.scorer = scorer
         self.settings = settings

@@ -133,7 +133,8 @@ def make_qgen(
         topics=tuple(dict.fromkeys(filter(None, (" ".join(each.split()) for each in topics or ())))),
         total=total,
     )
-    return trainable_component(nlp, name, settings, scorer) or QuestionGenerator(nlp, name, settings, scorer)
+    trainable = trainable_component(nlp, name, settings, scorer)
+    return trainable or QuestionGenerator(nlp, name, settings, scorer, chat)
 
 
 def _check_belong(writer: object, owner: str, **settings: object) -> None:

@@ -11,12 +11,13 @@ from ..lang.en.aids import TASK_WORDS
 from ..protocols import Target
 from ..text.compare import root_counts, roots
 from ..text.lookup import Lookup
-from ..text.passages import Span
+from ..text.passages import PASSAGE_CHARS, Span
 from .stretches import stretches_of
 
 # An idea's turn comes by its weight, divided by one more than the questions that it has.
 _OBJECTIVE, _HEADING, _TERM = 4.0, 2.0, 1.2
 _TERM_CHARS = 600  # around a definition
+_TERM_WORDS = 4
 _PLACES = 4  # for an objective or a topic
 _CANDIDATES = 50  # passages that are weighed closely
 _NEARLY_BEST = 0.6
@@ -27,6 +28,24 @@ def ideas_of(source: Source, topics: Sequence[str] = ()) -> list[Idea]:
     """The user's topics, or else the document's objectives, terms, headings and passages."""
     finder = _Finder(source)
     return list(map(finder.topic, topics)) if topics else list(finder.own_ideas())
+
+
+def idea_at(source: Source, start: int, end: int) -> Idea:
+    """For a span that the user points at: a term where it stands, or else the span's own sentences."""
+    outline = source.outline
+    words, sentences = outline.text[start:end].split(), outline.spans(start, end)
+    if len(words) <= _TERM_WORDS and len(sentences) == 1 and roots(name := " ".join(words).strip(".,;:")):
+        passage = outline.around(start, end, _TERM_CHARS)
+        return Idea(name, "topic", 1.0, [Target(passage.start, passage.end, 1.0)], mentions=[(start, end)])
+    whole = Target(sentences[0][0], sentences[-1][1], 1.0)
+    if whole.end - whole.start <= PASSAGE_CHARS:
+        return Idea("", "passage", 1.0, [whole])
+    parts = (
+        Target(max(each.start, whole.start), min(each.end, whole.end), each.score)
+        for each in stretches_of(outline)
+    )
+    places = sorted((each for each in parts if each.start < each.end), key=lambda each: -each.score)
+    return Idea("", "passage", 1.0, places)
 
 
 class _Finder:

@@ -22,7 +22,10 @@ _MOST_TRIED = 4  # earlier drafts that a prompt lists
 class MainIdeas:
     refused: Sequence[Rejection] = ()
 
-    def __init__(self, source: Source, ideas: Sequence[Idea], settings: Settings) -> None:
+    def __init__(
+        self, source: Source, ideas: Sequence[Idea], settings: Settings, earlier: Sequence[Item] = ()
+    ) -> None:
+        """`earlier` are questions that the document has from before, which are not to be written again."""
         self.requested = settings.n
         self.notes = missing_topics(ideas)
         self._source = source
@@ -31,9 +34,10 @@ class MainIdeas:
         self._openings = Openings(source)
         self._aim = settings.critic.aim if settings.critic else 0.0
         self._budget = 2 * settings.n + 3  # questions, so that cost follows n and not the document's length
-        self._past: list[Outcome] = []
+        self._past = [Outcome(item.task, 0, (item.text,)) for item in earlier]
         self._visits: Counter[tuple[Idea, Target, Kind]] = Counter()
-        self._answered: set[int] = set()  # the sentences in which an answer was chosen
+        # The sentences in which an answer was chosen.
+        self._answered = {source.outline.sentence_at(start) for item in earlier for start, _ in item.evidence}
 
     def next_tasks(self, last: Sequence[Outcome], kept: Sequence[Item]) -> list[Task]:
         self._past += last
