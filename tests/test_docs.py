@@ -29,6 +29,7 @@ PAGES = [
 COMMANDS = typer.main.get_command(qgen_cli).commands
 NEED_MODELS = ["README.md", "docs/guides/spacy.md", "docs/reference/models.md"]
 NEED_NONE = ["docs/guides/retrieval.md", "docs/guides/your-own-model.md"]
+NEEDS_A_SET = "docs/guides/review.md"
 NEED_TRAINING = ["docs/research/commonsense.md"]
 
 
@@ -138,7 +139,12 @@ def test_the_pages_that_the_code_names_exist():
 
 
 def test_every_python_example_has_a_test():
-    assert {page for page in PAGES if blocks(page, "python")} == {*NEED_MODELS, *NEED_NONE, *NEED_TRAINING}
+    assert {page for page in PAGES if blocks(page, "python")} == {
+        *NEED_MODELS,
+        *NEED_NONE,
+        *NEED_TRAINING,
+        NEEDS_A_SET,
+    }
 
 
 @pytest.fixture
@@ -163,6 +169,13 @@ def test_the_python_examples_run(page, clone, capsys):
         exec(block, namespace)
     chunks = clone / "chunks.jsonl"
     assert "Fresnel" in read(chunks) if chunks.exists() else "?" in capsys.readouterr().out
+
+
+def test_the_example_that_edits_a_set_runs(clone):
+    spacy_qgen.export(chat(recite, n=2)(TEXT), "lighthouse.quiz.jsonl")
+    exec(*blocks(NEEDS_A_SET, "python"), {})
+    assert spacy_qgen.read_set("week3.jsonl").questions[1].text.startswith("Bonus: ")
+    assert (clone / "sheet-B.docx").exists()
 
 
 def test_the_example_config_builds(clone):

@@ -20,7 +20,8 @@ SetPath = Annotated[
 @dataclass(frozen=True, kw_only=True)
 class OutputOptions:
     output: Annotated[
-        str | None, Option("-o", "--output", help="A file to write the questions to, or a folder for beir.")
+        str | None,
+        Option("-o", "--output", help="A file to write the questions to, or a folder for beir and handouts."),
     ] = None
     output_format: Annotated[
         str | None,

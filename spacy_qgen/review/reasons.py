@@ -31,11 +31,13 @@ REASONS = {
     "unverified": "The check could not decide",
     "low_score": "It seems a weak question",
 }
+# Their details are sentences that say all that the reason does.
+_TOLD = ("unfaithful_name", "unfaithful_number", "unsupported", "flawed_options", "off_topic", "unverified")
 
 
 def why(rejection: Rejection) -> str:
     detail = "" if rejection.reason == "low_score" else printable(rejection.detail).rstrip(".")
-    reason = REASONS.get(rejection.reason) or rejection.reason.replace("_", " ").capitalize()
-    if rejection.reason == "unsupported" and detail:  # it says all that the reason does
+    if detail and rejection.reason in _TOLD:
         return f"{detail[0].upper()}{detail[1:]}."
-    return f"{reason}: {detail}." if detail else f"{reason}."
+    reason = REASONS.get(rejection.reason) or rejection.reason.replace("_", " ").capitalize()
+    return f"{reason} ({detail})." if detail else f"{reason}."

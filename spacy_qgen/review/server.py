@@ -5,7 +5,7 @@ import secrets
 import socket
 from typing import Any, NamedTuple
 
-from waitress import create_server
+from waitress.server import create_server
 
 from ..errors import QGenError
 from .access import HOST

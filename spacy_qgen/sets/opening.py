@@ -78,7 +78,7 @@ def _question(given: Any, is_ours: bool) -> Question:
         own["meta"] = {name: given[name] for name in others} | own.get("meta", {})
     try:
         question = Question.from_dict(own)
-        spans = (edge for each in (*question.evidence, *question.entities) for edge in (each.start, each.end))
+        spans = (each[edge] for each in (*question.evidence, *question.entities) for edge in ("start", "end"))
         if not all(type(each) is int for each in (*spans, *(own.get(name, 0) for name in _OFFSETS))):
             raise TypeError
         if not math.isfinite(question.score):
@@ -109,7 +109,8 @@ def _by_document(rows: Sequence[_Part]) -> Iterator[_Part]:
         groups[row.document.id].append(place)
     for name, places in groups.items():
         starts: dict[str, int] = {}
-        length, questions = 0, []
+        questions: list[Question] = []
+        length = 0
         for row in (rows[place] for place in places):
             if (context := row.document.text) and context not in starts:
                 starts[context], length = length, length + len(context) + len("\n\n")

@@ -44,6 +44,7 @@ function edit({ id }) {
   editors.set(id, editor(row.question, { save: saver(row.question), close }));
   draw(row);
   editors.get(id).focus();
+  row.element.scrollIntoView({ block: "nearest" });
 }
 
 /** Opens a form for a question of the user's own, on a document and perhaps a passage. */
@@ -97,7 +98,11 @@ function draw(row) {
 }
 
 function newRow(id) {
-  const element = el("li", { class: "card", onfocusin: () => id !== chosen && choose(id, false) });
+  const element = el("li", { class: "card" });
+  // Choosing moves the cards, so a pointer chooses only once its click has landed.
+  const take = () => id !== chosen && rows.has(id) && choose(id, false);
+  element.addEventListener("click", take, { capture: true });
+  element.addEventListener("focusin", (event) => event.target.matches(":focus-visible") && take());
   element.addEventListener("keydown", (event) => onKey(event, rows.get(id).question));
   element.addEventListener("dragstart", (event) => (dragged = event.target === element ? id : null));
   element.addEventListener("dragend", () => (dragged = null));
