@@ -39,7 +39,7 @@ class Journal:
         for document, result in zip(documents, results, strict=True):
             text = None if result.text == document.text else result.text
             row = {"format": _FORMAT, "place": self.done, **vars(result), "text": text}
-            del row["extra"]  # the document has it
+            del row["extra"], row["has_own_ids"]  # neither comes of the work
             rest = memoryview(json.dumps(row).encode() + b"\n")
             while rest:
                 rest = rest[self._file.write(rest) :]

@@ -103,7 +103,7 @@ def claim(
 @contextmanager
 def claim_new_set(folder: Path, source: str, inputs: Sequence[str]) -> Iterator[Output]:
     """For the quiz on the file `source`: the first name that no file has, and no other run."""
-    stem = Path(os.path.abspath(source)).stem[:NAME_CHARS].lstrip(".-") or "questions"
+    stem = Path(os.path.abspath(source)).stem.removesuffix(".quiz")[:NAME_CHARS].lstrip(".-") or "questions"
     for name in filterfalse(os.path.lexists, set_names(folder, stem)):
         with ExitStack() as stack:
             try:

@@ -23,7 +23,7 @@ _QUOTED_WORDS, _REWORDED_WORDS = 8, 3  # the longest answers that pupils are ask
 @dataclass(frozen=True)
 class Item:
     number: int  # in the whole export
-    key: str  # the document's id, and the question's number in it
+    key: str  # its own id, or else the document's id and its number there
     result: Result
     question: Question
 
@@ -71,7 +71,8 @@ class Item:
     def _has_many_wordings(self) -> bool:
         """Too many for a machine to mark: an inferred answer, or a long one that a writer came up with."""
         question = self.question
-        is_written = question.kind == "short" and question.answer_index is None and bool(question.evidence)
+        is_given = question.answer_index is not None or question.also_right  # a person chose the wordings
+        is_written = question.kind == "short" and not is_given and bool(question.evidence)
         most = _REWORDED_WORDS if question.answer_start is None else _QUOTED_WORDS
         return question.kind == "deep" or (is_written and len(self.answer.split()) > most)
 
@@ -144,7 +145,8 @@ def by_document(results: Iterable[Result]) -> Iterator[tuple[Result, list[Item]]
         for question in result.questions:
             number += 1
             counts[str(result.id)] += 1
-            items.append(Item(number, f"{result.id}-q{counts[str(result.id)]}", result, question))
+            key = (result.has_own_ids and question.id) or f"{result.id}-q{counts[str(result.id)]}"
+            items.append(Item(number, key, result, question))
         if not result.error:
             yield result, items
 

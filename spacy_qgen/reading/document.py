@@ -44,6 +44,7 @@ class Result:
     text: str = ""  # what the questions' offsets point into
     left_out: Mapping[str, int] = field(default_factory=dict)
     extra: Mapping[str, Any] = field(default_factory=dict)  # further fields of its row in a question set
+    has_own_ids: bool = False  # its questions' ids name them in an export, in place of their numbers
 
 
 def page_at(pages: Sequence[Sequence[int]], offset: int) -> int:

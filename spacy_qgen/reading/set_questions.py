@@ -41,7 +41,9 @@ def fields_of(given: Any, kinds: Collection[str] | None, spell: Callable[[str], 
     for name in own.keys() & {"choices", "also_right"}:
         if not isinstance(own[name], list):
             raise QGenError(f'"{name}" must be a list of strings, not {own[name]!r:.40}.')
-        own[name] = [text for each in own[name] if each is not None and (text := spell(_text(name, each)))]
+        own[name] = ["" if each is None else spell(_text(name, each)) for each in own[name]]
+    options = own.get("choices", [])  # with the empty ones, which have their letters too
+    own |= {name: list(filter(None, own[name])) for name in own.keys() & {"choices", "also_right"}}
     own = {name: value for name, value in own.items() if value not in ("", [])}
     if "text" not in own:
         raise QGenError('The question is missing: give it as "text", or in CSV as "question".')
@@ -52,7 +54,7 @@ def fields_of(given: Any, kinds: Collection[str] | None, spell: Callable[[str], 
         if own["kind"] not in kinds:
             raise QGenError(f"Unknown kind {kind!r:.40}: choose from {', '.join(kinds)}, or leave it out.")
     if "answer" in own and ("choices" in own or own.get("kind", "true_false") == "true_false"):
-        own["answer"] = _key(own["answer"], own.get("choices", ()))
+        own["answer"] = _key(own["answer"], options)
     return own
 
 
@@ -75,5 +77,5 @@ def _key(answer: str, choices: Sequence[str]) -> str:
         return answer
     meanings = {"true": "true", "false": "false"}
     if not any(len(each) == 1 for each in choices if each.isalpha()):  # among letters, a letter is no label
-        meanings |= {chr(ord("a") + place): each for place, each in enumerate(choices)}
+        meanings |= {chr(ord("a") + place): each for place, each in enumerate(choices) if each}
     return (meanings | {each.casefold(): each for each in choices}).get(answer.casefold(), answer)

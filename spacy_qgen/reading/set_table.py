@@ -18,8 +18,11 @@ _OPTION = regex.compile(r"(?:choice|option)s?[ _-]?(?:\d*|[a-z])|[a-h]")  # the 
 
 
 def table_as_set(blocks: Iterable[str], name: str) -> Iterator[Row]:
-    """Each as a row of JSON with one question."""
-    return map(_as_json, plain_rows(blocks, name, ["question"]))
+    """Each as a row of JSON with one question. One that names no document is on that of the row above."""
+    document = name
+    for row in plain_rows(blocks, name, ["question"]):
+        document = _unguarded(row.fields.get("document", "").strip()) or document
+        yield _as_json(row, document)
 
 
 def cell_of(answers: Sequence[str]) -> str:
@@ -28,7 +31,7 @@ def cell_of(answers: Sequence[str]) -> str:
     return cell if _answers(cell) == list(answers) else json.dumps(list(answers), ensure_ascii=False)
 
 
-def _as_json(row: Row) -> Row:
+def _as_json(row: Row, document: str) -> Row:
     cells = {name.replace(" ", "_"): _unguarded(cell.strip()) for name, cell in row.fields.items()}
     question: dict[str, Any] = {name: cells.get(name) for name in ("id", "kind", "answer", "explanation")}
     question["text"] = cells.get("question")
@@ -41,9 +44,7 @@ def _as_json(row: Row) -> Row:
         question["score"] = float(score.replace(",", "."))
     text, spans = _quoted(cells.get("context") or cells.get("text") or "", cells.get("evidence", ""))
     question["evidence"] = [{"start": start, "end": end} for start, end in spans]
-    return replace(
-        row, fields={"id": cells.get("document") or row.source, "text": text, "questions": [question]}
-    )
+    return replace(row, fields={"id": document, "text": text, "questions": [question]})
 
 
 def _quoted(text: str, evidence: str) -> tuple[str, list[tuple[int, int]]]:

@@ -53,10 +53,6 @@ def rows_of(name: str) -> Rows:
 def document_of(row: Row, is_markdown: bool) -> Document:
     """The row's text as it was first read, or else an error."""
     given = row.fields
-    # A set that does not say so has a Markdown file's own text, under the file's name.
-    is_markdown |= (
-        "report" in given and ENDINGS.get(PurePath(str(given.get("id"))).suffix.lower()) == "markdown"
-    )
     own = {name: given[name] for name in ("id", "_id", "markdown") if name in given}
     text = "" if given.get("text") is None else given["text"]
     document = from_row(replace(row, fields={**own, "text": text}), is_markdown=is_markdown)

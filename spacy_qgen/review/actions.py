@@ -13,7 +13,7 @@ from ..text.passages import Span
 from . import edits
 from .session import Work
 from .store import ConflictError
-from .view import texts_version
+from .view import texts_version, title_of
 
 T = TypeVar("T")
 
@@ -78,8 +78,12 @@ def _restore(work: Work, given: Given) -> None:
 
 
 def _retitle(work: Work, given: Given) -> None:
-    title = printable(given.need("title", str)) or None
-    work.store.change(lambda quiz: replace(quiz, title=title), "changing the title")
+    def change(quiz: QuestionSet) -> QuestionSet:
+        if title_of(quiz) != given.need("seen", str):
+            raise ConflictError("The title was changed meanwhile, so yours was not saved.")
+        return replace(quiz, title=printable(given.need("title", str)) or None)
+
+    work.store.change(change, "changing the title")
 
 
 def _ask(work: Work, given: Given) -> None:

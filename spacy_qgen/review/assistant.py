@@ -1,6 +1,7 @@
 """What the models do for a review: write the quiz, write one more question, and check edited ones."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -25,7 +26,7 @@ class Assistant:
         """Without a `worker`, the pipeline is built when it is first needed."""
         self._store, self._order, self._given = store, order, worker
         self._read: dict[int, tuple[Original, FollowUp]] = {}  # by the document's place
-        self.jobs = Jobs(self._check_next)
+        self.jobs = Jobs(self._next_check)
 
     def make(self, documents: Sequence[Document], total: int) -> None:
         self.jobs.add(Job("Writing the quiz", partial(self._make, documents, total)))
@@ -59,12 +60,11 @@ class Assistant:
             raise QGenError("This set does not hold its text, so no question can be written for it.")
         return original
 
-    def _follow_up(self, home: int, original: Original, job: Job | None = None) -> FollowUp:
+    def _follow_up(self, home: int, original: Original, job: Job) -> FollowUp:
         if home not in self._read or self._read[home][0] != original:
             doc = doc_of(self._worker.nlp, original.clean)
-            if job:
-                job.begin("Reading the text", len(doc))
-            self._read[home] = original, FollowUp(self._worker.nlp, doc, job.advance if job else None)
+            job.begin("Reading the text", len(doc))
+            self._read[home] = original, FollowUp(self._worker.nlp, doc, job.advance)
         return self._read[home][1]
 
     def _make(self, documents: Sequence[Document], total: int, job: Job) -> None:
@@ -82,6 +82,7 @@ class Assistant:
 
         job.begin("Reading the text, and writing the first drafts", total)
         results = self._worker(documents, on_questions, lambda _: job.advance(0)).results
+        job.advance(0)
         self._store.change(partial(with_results, results=results), "writing the quiz")
         reason = next(filter(None, (each.error or each.report.reason for each in results)), "")
         if not (made := sum(len(each.questions) for each in results)):
@@ -112,27 +113,32 @@ class Assistant:
         drafts = " The rejected drafts are under Set aside." * bool(report.rejected)
         raise QGenError(f"No new question passed the checks. Try another kind or passage.{drafts}")
 
-    def _check_next(self) -> bool:
-        try:
+    def _next_check(self) -> Job | None:
+        with suppress(OSError):  # the page says why the file cannot be read
             quiz = self._store.refresh().quiz
-            if question := next((each for each in quiz.questions if marks_of(each).unchecked), None):
-                self._check(quiz, question)
-        except (QGenError, OSError):  # the file cannot be written now, and the next request wakes us again
-            return False
-        return question is not None
+            for number, question in enumerate(quiz.questions, 1):
+                if marks_of(question).unchecked:
+                    return Job(
+                        f"Checking question {number}", partial(self._check, quiz, question), is_chore=True
+                    )
+        return None
 
-    def _check(self, quiz: QuestionSet, question: Question) -> None:
+    def _check(self, quiz: QuestionSet, question: Question, job: Job) -> None:
         home, name = quiz.home_of(question), str(question.id)
         original, ideas = quiz.documents[home].original, None
         others = _shown(quiz, home, [each for each in quiz.questions if each is not question])
         try:
-            follow_up = self._follow_up(home, original)
+            follow_up = self._follow_up(home, original, job)
+            job.begin("Holding it against the text")
             checked = follow_up.check(original.shown(question), others)
             ideas = follow_up.covered(checked.question, _ideas(quiz, home))
             new = original.clean.in_source(checked.question, has_plain_keys=True)
             new, warning = replace(new, answer=question.answer), why(checked.fault) if checked.fault else ""
         except Exception as error:  # an edit is never held up
-            new, warning = question, f"It could not be checked. {cause_of(error)}"
+            new, warning = (
+                question,
+                f"It could not be checked. {cause_of(error)} To try again, edit and save it.",
+            )
 
         def with_verdict(quiz: QuestionSet) -> QuestionSet:
             now = next((each for each in quiz.questions if each.id == name), None)

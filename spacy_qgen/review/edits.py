@@ -9,7 +9,7 @@ from ..errors import QGenError
 from ..kinds.catalog import KINDS, kind_of
 from ..question import Evidence, Question, Rejection, Report
 from ..reading.set_questions import as_in_text, fields_of
-from ..sets.marks import marked
+from ..sets.marks import marked, marks_of
 from ..sets.opening import unique_id
 from ..sets.question_set import QuestionSet
 from ..text.passages import Span
@@ -66,7 +66,7 @@ def move(quiz: QuestionSet, name: str, before: str | None) -> QuestionSet:
 def edit(quiz: QuestionSet, name: str, version: str, given: Mapping[str, Any]) -> QuestionSet:
     old = find(quiz, name, version)
     new = replace(old, **_worded(given))
-    if version_of(new) == version:
+    if version_of(new) == version and not marks_of(old).warning:  # which another check may clear
         return quiz
     if new.answer != old.answer:
         new = replace(new, answer_start=None, answer_end=None)

@@ -23,7 +23,8 @@ class Job:
     label: str
     work: Callable[["Job"], None]
     about: str | None = None  # the question or idea that it is for
-    number: int = 0
+    is_chore: bool = False  # nobody asked for it, so it is shown only if it takes long
+    number: int = field(default_factory=count(1).__next__)
     state: Literal["waiting", "running", "done", "failed"] = "waiting"
     note: str = ""  # what it is doing, or how it ended
     done: int = 0
@@ -42,12 +43,11 @@ class Job:
 
 
 class Jobs:
-    """One thread has the models. `chore` goes before any job, and says whether it found work."""
+    """One thread has the models. `chore` gives any job that goes before those that were asked for."""
 
-    def __init__(self, chore: Callable[[], bool]) -> None:
+    def __init__(self, chore: Callable[[], Job | None]) -> None:
         self._chore = chore
         self._jobs: list[Job] = []
-        self._numbers = count(1)
         self._lock = threading.Lock()
         self._woken = threading.Event()
         self._is_closed = False
@@ -60,7 +60,6 @@ class Jobs:
 
     def add(self, job: Job) -> None:
         with self._lock:
-            job.number = next(self._numbers)
             old = [each for each in self._jobs if each.state == "done" or each.is_stopped][:-_KEPT]
             self._jobs = [*(each for each in self._jobs if each not in old), job]
         self.wake()
@@ -90,12 +89,21 @@ class Jobs:
     def _serve(self) -> None:
         while not self._is_closed:
             self._woken.clear()
-            if self._chore():
+            if (chore := self._chore()) and self._run_chore(chore):
                 continue
             if job := next((each for each in self.all() if each.state == "waiting"), None):
                 _run(job)
             else:
                 self._woken.wait()
+
+    def _run_chore(self, chore: Job) -> bool:
+        """One that fails, as on a full disk, comes up again at the next waking."""
+        with self._lock:
+            self._jobs.insert(0, chore)
+        _run(chore)
+        with self._lock:
+            self._jobs.remove(chore)
+        return chore.state == "done"
 
 
 class _Notes(logging.Handler):

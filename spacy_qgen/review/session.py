@@ -27,6 +27,12 @@ class Work(NamedTuple):
     assistant: Assistant
 
 
+def is_unused(work: Work) -> bool:
+    """Whether it has no question, and none is on its way."""
+    is_busy = any(job.state in ("waiting", "running") for job in work.assistant.jobs.all())
+    return not is_busy and not work.store.refresh().quiz.questions
+
+
 class Session:
     """It holds the set's file until it is closed, so that no other run writes there."""
 
@@ -50,10 +56,11 @@ class Session:
     def start(self, documents: Sequence[Document], settings: Mapping[str, Any]) -> None:
         """Saves the texts in the current folder, and begins to write their quiz."""
         with self._lock:
-            if self.work:
+            if self.work and not is_unused(self.work):
                 raise ConflictError("A quiz was started in another tab.")
             order = replace(self._order, settings={**self._order.settings, **settings})
             worker = Worker(order)  # so that a wrong setting leaves no file
+            self.close()
             store = self._new_store(Path(), str(documents[0].id), empty_set(documents))
             assistant = Assistant(store, order, worker)
             assistant.make(documents, settings["total"])
@@ -61,8 +68,9 @@ class Session:
 
     def close(self) -> bool:
         """Whether no model is still at work."""
+        work, self.work = self.work, None
         with self._claims:
-            return self.work is None or self.work.assistant.jobs.close(seconds=1)
+            return work is None or work.assistant.jobs.close(seconds=1)
 
     def _new_store(self, folder: Path, source: str, quiz: QuestionSet) -> Store:
         output = self._claims.enter_context(claim_new_set(folder, source, ()))

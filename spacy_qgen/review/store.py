@@ -4,17 +4,20 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import QGenError
 from ..exporting.locking import writing
-from ..exporting.output import Output
+from ..exporting.output import Output, claim_new_set
 from ..sets.opening import read_set
 from ..sets.question_set import QuestionSet
 
 Change = Callable[[QuestionSet], QuestionSet]
 _STEPS = 500
+_ON_DISK = "the change on disk"
+_serials = count(1)  # of all stores, since a page may go from one to the next
 
 
 class ConflictError(QGenError):
@@ -45,7 +48,7 @@ class Store:
         self._lock = threading.Lock()
         self._done: deque[Step] = deque(maxlen=_STEPS)
         self._undone: deque[Step] = deque()
-        self._serial, self._notice, self._is_unreadable = 1, "", False
+        self._serial, self._notice, self._is_unreadable = next(_serials), "", False
         self._seen = self._on_disk()
         self._quiz = first or read_set(self.path, markdown)
         if first:
@@ -72,7 +75,7 @@ class Store:
         with self._lock:
             if not self._is_unreadable:
                 self._notice = ""
-                self._serial += 1
+                self._serial = next(_serials)
 
     def undo(self, number: int) -> None:
         self._travel(number, self._done, self._undone)
@@ -86,9 +89,16 @@ class Store:
             if not here or here[-1].number != number:
                 raise ConflictError("The quiz has changed meanwhile, so nothing was done. Look at it first.")
             before = self._quiz
+            notice = self._keep_aside(before) if here is self._done and here[-1].label == _ON_DISK else ""
             self._save(here[-1].quiz)
             there.append(here.pop()._replace(quiz=before))
-            self._notice = ""
+            self._notice = notice
+
+    def _keep_aside(self, quiz: QuestionSet) -> str:
+        """Another program's work, which the next step would take out of reach of Redo."""
+        with claim_new_set(self.path.parent, str(self.path), ()) as output, output.open() as (out,):
+            out.write(quiz.as_jsonl())
+        return f"The version from the disk is kept as {output.path}."
 
     def _add_step(self, label: str, before: QuestionSet) -> None:
         self._done.append(Step(self._serial, label, before))
@@ -104,28 +114,28 @@ class Store:
             os.fsync(out.fileno())  # the slow part comes before the last look at the file
             if self._on_disk() != self._seen:
                 raise ConflictError(f"{self.path.name} was changed on disk just now. Try again.")
+        if self._seen is None:
+            self._notice = ""  # it said that the file was gone
         self._quiz, self._seen = quiz, content.encode()
-        self._serial += 1
+        self._serial = next(_serials)
 
     def _follow_file(self) -> None:
         if (content := self._on_disk()) == self._seen:
             return
         self._seen, self._is_unreadable = content, False
-        self._serial += 1
+        self._serial = next(_serials)
         if content is None:
             self._notice = f"{self.path.name} was moved or deleted. Your next change saves it again."
             return
         try:
             quiz = read_set(self.path, self._markdown)
-        except QGenError as error:
+        except Exception as error:  # whatever the cause, the file must not be overwritten
             self._is_unreadable = True
             self._notice = f"The file was changed on disk, and nothing is saved until it is mended. {error}"
             return
-        self._add_step("the change on disk", self._quiz)
+        self._add_step(_ON_DISK, self._quiz)
         self._quiz = quiz
-        self._notice = (
-            f"{self.path.name} was changed on disk, and is shown as it is now. Undo brings back yours."
-        )
+        self._notice = f"{self.path.name} was changed on disk, and is shown as it is now. Undo can go back."
 
     def _on_disk(self) -> bytes | None:
         try:

@@ -60,7 +60,7 @@ def texts_view(quiz: QuestionSet) -> Json:
 
 
 def jobs_view(jobs: Sequence[Job]) -> list[Json]:
-    names = ("number", "label", "about", "state", "note", "done", "total", "question")
+    names = ("number", "label", "about", "state", "note", "done", "total", "question", "is_chore")
     return [
         {name: getattr(job, name) for name in names} | {"seconds": int(time.monotonic() - job.started)}
         for job in jobs

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from ..errors import QGenError
 from ..exporting.jsonl import FORMAT
+from ..exporting.listing import printable
 from ..kinds.catalog import KINDS, kind_of
 from ..question import Evidence, Question, Report, question_id
 from ..reading.document import Document, Id
@@ -18,7 +19,8 @@ from ..reading.set_questions import ALIASES, FIELDS, as_in_text, each_question, 
 from ..reading.sets import document_of, rows_of
 from .question_set import Original, QuestionSet, SetDocument
 
-_ROW_FIELDS = {"id", "questions", "report", "error", "text", "format", "title", "places", "dropped"}
+_EVERY_ROW = ("id", "questions", "report", "error", "text", "format")
+_SOME_ROWS = ("quiz_title", "quiz_places", "dropped_questions")
 _OFFSETS = ("answer_start", "answer_end", "answer_index", "context_start", "context_end")
 
 
@@ -55,18 +57,18 @@ def _part(row: Row, is_markdown: bool) -> _Part:
             raise QGenError(f"The row is in format {version}: upgrade spacy-qgen to read it.")
         read = partial(_question, is_ours="report" in given)
         questions = list(each_question(given.get("questions"), read))
-        dropped = list(each_question(given.get("dropped") or [], read))
+        dropped = list(each_question(given.get("dropped_questions") or [], read))
         report = _report(given.get("report") or Report(len(questions), len(questions)))
     except QGenError as error:
         raise QGenError(row.error(error)) from None
-    places, title, failure = map(given.get, ("places", "title", "error"))
+    places, title, failure = map(given.get, ("quiz_places", "quiz_title", "error"))
     is_placed = isinstance(places, list) and all(isinstance(each, int) for each in places)
-    known = {*_ROW_FIELDS, *document.layout()}
+    known = {*_EVERY_ROW, *_SOME_ROWS, *document.layout()}
     extra = {name: value for name, value in given.items() if name.strip().lower() not in known}
-    if not isinstance(title, str | None) or (title and "report" not in given):  # another program's field
-        extra, title = extra | {"title": title}, None
     own = SetDocument(Original(replace(document, error=str(failure) if failure else None)), report, extra)
-    return _Part(own, questions, sorted(places or ()) if is_placed else (), dropped, title or None)
+    return _Part(
+        own, questions, sorted(places or ()) if is_placed else (), dropped, printable(title or "") or None
+    )
 
 
 def _question(given: Any, is_ours: bool) -> Question:
@@ -77,6 +79,8 @@ def _question(given: Any, is_ours: bool) -> Question:
         others = (name for name in given if name.strip().lower() not in {*FIELDS, *ALIASES})
         own["meta"] = {name: given[name] for name in others} | own.get("meta", {})
     try:
+        if "answer_start" in own:  # as in SQuAD, it may come alone
+            own.setdefault("answer_end", own["answer_start"] + len(own.get("answer", "")))
         question = Question.from_dict(own)
         spans = (each[edge] for each in (*question.evidence, *question.entities) for edge in ("start", "end"))
         if not all(type(each) is int for each in (*spans, *(own.get(name, 0) for name in _OFFSETS))):
@@ -93,7 +97,7 @@ def _question(given: Any, is_ours: bool) -> Question:
 def _report(given: Any) -> Report:
     try:
         report = Report.from_dict(given)
-        texts = [each.idea for each in report.coverage]
+        texts = [text for each in report.coverage for text in (each.idea, each.source, *each.questions)]
         texts += (text for each in report.rejected for text in (each.draft, each.reason, each.detail))
         if not all(isinstance(each, str) for each in texts):
             raise TypeError

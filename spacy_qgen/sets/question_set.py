@@ -120,7 +120,7 @@ class QuestionSet:
         listed.save(results, output, paper)
 
     def _rows(self, title: str | None, chosen: Format) -> Iterator[Result]:
-        """One for each document. `places` says where its questions stand among those of the others."""
+        """One for each document. `quiz_places` says where its questions stand among those of the others."""
         places, dropped = defaultdict(list), defaultdict(list)
         for place, question in enumerate(self.questions):
             places[self.home_of(question)].append(place)
@@ -129,7 +129,11 @@ class QuestionSet:
         homes = list(map(self.home_of, self.questions))
         is_mixed = homes != sorted(homes)
         for home, document in enumerate(self.documents):
-            own = {"title": not home and title, "places": is_mixed and places[home], "dropped": dropped[home]}
+            own = {
+                "quiz_title": not home and title,
+                "quiz_places": is_mixed and places[home],
+                "dropped_questions": dropped[home],
+            }
             extra = document.original.document.layout() | {name: each for name, each in own.items() if each}
             result = self._result(home, (self.questions[place] for place in places[home]), chosen)
             yield replace(result, extra={**document.extra, **extra})
@@ -151,7 +155,13 @@ class QuestionSet:
         elif text:
             questions = (_without_stale_offsets(each, original) for each in questions)
         own = list(questions)
-        return Result(document.id, own, replace(document.report, returned=len(own)), document.error, text)
+        report = replace(document.report, returned=len(own))
+        return Result(document.id, own, report, document.error, text, has_own_ids=self._has_distinct_ids)
+
+    @cached_property
+    def _has_distinct_ids(self) -> bool:
+        """A question may have been copied in Python."""
+        return len({each.id for each in self.questions}) == len(self.questions)
 
 
 def _without_stale_offsets(question: Question, original: Original) -> Question:

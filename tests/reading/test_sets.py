@@ -23,11 +23,11 @@ def rows(name, content=None):
         return list(found)
 
 
-def test_our_own_set_keeps_every_field_and_a_markdown_file_is_known_by_its_name():
-    export([(doc := quiz(), "dam.md"), (doc, "dam.pdf")], "set.jsonl")
-    first, second = rows("set.jsonl")
-    assert (first.id, first.text, first.is_markdown, second.is_markdown) == ("dam.md", TEXT, True, False)
-    assert list(map(Question.from_dict, first.questions)) == doc._.questions
+def test_our_own_set_keeps_every_field_and_a_doc_s_text_is_no_markdown():
+    export([(doc := quiz(), "dam.md")], "set.jsonl")
+    (row,) = rows("set.jsonl")
+    assert (row.id, row.text, row.is_markdown) == ("dam.md", TEXT, False)
+    assert list(map(Question.from_dict, row.questions)) == doc._.questions
 
 
 def test_our_own_csv():
@@ -48,13 +48,13 @@ def test_a_csv_that_a_spreadsheet_saved_with_a_teacher_s_rows():
         "a-q1;a;true_false;The café shut.;TRUE;;;;The café shut.;3,0;0,9",
         ";;;;;;;;;;",
         ";;;Which sign?;[x] | y;;;;It reads [x] | y.",
-        ";;;Which one?;B;tea;;coffee;It reads [x] | y.;;;mine",
+        ";;;Which one?;C;tea;;coffee;It reads [x] | y.;;;mine",
         ";;;Who?;Mara",
     ]
     own, added, bare = rows("set.csv", "\r\n".join(lines).encode("cp1252"))
     statement = {"id": "a-q1", "kind": "true_false", "text": "The café shut.", "answer": "true"}
     assert own.questions == [{**statement, "meta": {"page": 3}, "score": 0.9}]
-    assert (added.id, added.text) == ("set.csv", "It reads [x] | y.")
+    assert (added.id, added.text) == ("a", "It reads [x] | y.")
     assert added.questions == [
         {"text": "Which sign?", "answer": "[x] | y"},
         {"text": "Which one?", "answer": "coffee", "choices": ["tea", "coffee"]},
@@ -76,6 +76,8 @@ def test_a_csv_that_a_spreadsheet_saved_with_a_teacher_s_rows():
             {"text": "When?", "answer": True, "choices": ["False", "True"]},
             {"answer": "True", "choices": ["False", "True"]},
         ),
+        ({"text": "When?", "answer": "B", "choices": ["", 1, 2]}, {"answer": "1", "choices": ["1", "2"]}),
+        ({"text": "When?", "answer": "B", "choices": [1, "", 2]}, {"answer": "B", "choices": ["1", "2"]}),
         ({"text": "When?", "answer": None, "choices": [], "kind": ""}, {}),
     ],
 )

@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from reviewing import DRAFT, MARKUP, STEMS, TEXT, write_set
 from support import ROOT
 
-from spacy_qgen import QGenError
+from spacy_qgen import QGenError, read_set
 from spacy_qgen.sets.marks import marks_of
 
 CHROMIUM = shutil.which("chromium")
@@ -279,7 +279,7 @@ def test_a_second_tab_overwrites_nothing_unasked(page, show, review):
     press(other, "Save")
     expect_stems(other, review, ["Who raised the dam?", *STEMS[1:]])
     press(page, "Save")
-    expect(page.locator(".editor [role=alert]")).to_contain_text("It now reads “Who raised the dam?”")
+    expect(page.locator(".editor [role=alert]")).to_contain_text("It now reads: Who raised the dam?")
     assert review.saved.questions[0].text == "Who raised the dam?"
     press(page, "Save")
     expect_stems(other, review, ["Who made the dam?", *STEMS[1:]])
@@ -300,6 +300,8 @@ def test_a_change_on_disk_is_announced_and_can_be_undone(page, review):
     expect_stems(page, review, STEMS)
     press(page, "Undo")
     expect_stems(page, review, STEMS[1:])
+    expect(page.locator("#notice")).to_contain_text("kept as dam.quiz.jsonl")
+    assert [each.text for each in read_set("dam.quiz.jsonl").questions] == STEMS
 
 
 def test_all_by_keyboard(page, review):
@@ -377,9 +379,14 @@ def test_with_no_set_the_page_makes_the_quiz(show, serve, source):
     press(page, "Make the quiz")
     expect(page.get_by_role("progressbar", name="Writing the quiz")).to_be_visible()
     expect(page.locator("#text")).to_contain_text("The old wooden ferry")
+    if source == "pasted":
+        press(page, "Stop")
+        review.model.may_write.set()
+        press(page, "Start over with a file or text")
+        press(page, "Make the quiz")
     review.model.may_write.set()
     expect(page.locator("#questions > li")).to_have_count(2)
-    assert Path("dam.quiz.jsonl" if source == "file" else "Pasted text.quiz.jsonl").exists()
+    assert Path("dam.quiz.jsonl" if source == "file" else "Pasted text.quiz-2.jsonl").exists()
     assert [each.kind for each in review.saved.questions] == ["short", "short"]
 
 

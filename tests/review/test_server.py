@@ -34,9 +34,6 @@ class Page:
         )
         return self.post(f"do/{name}", json=own | body)
 
-    def undo(self):
-        return self.post("do/undo", json={"number": self.quiz["undo"]["number"]})
-
     @property
     def state(self):
         return self._client.get("/api/state?token=t").json
@@ -145,7 +142,7 @@ def test_a_file_that_was_broken_is_left_until_it_is_mended(page, review):
 def test_a_file_that_was_deleted_is_saved_again(page, review):
     Path("dam.jsonl").unlink()
     assert "moved or deleted" in page.quiz["notice"]
-    assert page.do("drop", 0).status_code == 200 and len(review.saved.questions) == 2
+    assert page.do("drop", 0).json["quiz"]["notice"] == "" and len(review.saved.questions) == 2
 
 
 def test_an_edit_that_cannot_be_saved_is_not_confirmed(page, review, monkeypatch):
@@ -161,7 +158,10 @@ def test_an_edit_is_kept_when_its_check_cannot_run(page, review):
     review.model.fault = QGenError("The model is out.")
     page.do("edit", 0, question={"text": "Who built the dam?", "answer": "Mara Quill"})
     warning = page.settled()["questions"][0]["warning"]
-    assert warning.startswith("It could not be checked.") and warning.endswith("The model is out.")
+    assert warning.startswith("It could not be checked.") and "The model is out." in warning
+    review.model.fault = None
+    page.do("edit", 0, question=page.quiz["questions"][0])
+    assert not page.settled()["questions"][0]["warning"]
 
 
 def test_an_edit_that_repeats_another_question_gets_a_warning(page):
@@ -195,6 +195,7 @@ def test_more_questions_repeat_none_and_end_with_a_message(page):
 @pytest.mark.parametrize(
     ("name", "body", "cause"),
     [
+        ("retitle", {"title": "Mine", "seen": "An earlier title"}, "changed meanwhile"),
         ("drop", {"id": 3}, "needs 'id'"),
         ("ask", {"kind": "short", "document": 0, "start": 5, "end": 10**6}, "Select some"),
         ("ask", {"kind": "short", "document": 1}, "text was changed"),
@@ -203,8 +204,9 @@ def test_more_questions_repeat_none_and_end_with_a_message(page):
     ],
 )
 def test_a_wrong_request_changes_nothing(page, name, body, cause):
+    before = page.state
     assert cause in page.do(name, texts=page.quiz["texts"], **body).json["error"]
-    assert page.state["serial"] == 1 and not page.state["jobs"]
+    assert page.state == before
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,10 @@ def test_a_saved_set_exports_as_the_quiz_itself_would_have(name, scripted):
         qgen("quiz", "in.jsonl", "-n", 2, "--kind", "short", "--format", name, "-o", "first").exit_code == 0
     )
     assert qgen("export", "in.quiz.jsonl", "--format", name, "-o", "second").exit_code == 0
-    assert Path("second").read_text(encoding="utf-8") == Path("first").read_text(encoding="utf-8")
+    first = Path("first").read_text(encoding="utf-8")
+    for number, question in enumerate(read_set("in.quiz.jsonl").questions, 1):
+        first = first.replace(f"dam-q{number}", question.id)
+    assert Path("second").read_text(encoding="utf-8") == first
     assert ("**" in Path("second").read_text(encoding="utf-8")) != FORMATS[name].is_for_people
 
 
@@ -65,7 +68,9 @@ def test_saving_changes_nothing_in_a_set(scripted):
 
 def test_fields_that_are_not_ours_survive_a_save():
     write_jsonl("set.jsonl", [row("a", {**WHEN, "hint": "a year"}, unit=3, pages="4-5", title="Ferries")])
-    read_set("set.jsonl").save("set.jsonl")
+    for _ in range(2):
+        read_set("set.jsonl").save("set.jsonl")
+    assert read_set("set.jsonl").title is None
     (saved,) = read_jsonl("set.jsonl")
     assert (saved["unit"], saved["pages"], saved["title"]) == (3, "4-5", "Ferries")
     assert saved["questions"][0]["meta"] == {"hint": "a year"}
@@ -120,6 +125,29 @@ def test_our_csv_comes_back_with_all_that_a_quiz_shows(scripted):
     read_set("quiz.csv").export("again.gift", title="T")
     assert Path("again.gift").read_text(encoding="utf-8") == Path("direct.gift").read_text(encoding="utf-8")
     assert [each.score for each in read_set("quiz.csv").questions] == [first.score, second.score]
+
+
+def test_ids_stay_through_a_drop_and_a_spreadsheet():
+    own = read_set("set.jsonl")
+    replace(own, questions=own.questions[:0:-1]).export("quiz.csv")
+    read_set("quiz.csv").export("beir", "beir")
+    assert [each["_id"] for each in read_jsonl("beir/queries.jsonl")] == [e.id for e in own.questions[:0:-1]]
+
+
+def test_a_table_s_text_is_not_read_as_markdown_once_it_is_saved():
+    text = "The <div> tag makes a block, and __init__ an object."
+    Path("web.csv").write_text(f'document,question,context\nweb.md,Why?,"{text}"')
+    read_set("web.csv").save("web.jsonl")
+    read_set("web.jsonl").export("again.csv")
+    assert table("again.csv")[0]["context"] == text
+
+
+def test_other_answers_to_accept_keep_a_long_answer_typed():
+    long = {**WHEN, "answer": "in the year 1931", "evidence": [{"start": 0, "end": 23}]}
+    write_jsonl("set.jsonl", [row("a", long, {**long, "also_right": ["1931"]})])
+    read_set("set.jsonl").export("quiz.xml")
+    types = [each.get("type") for each in ElementTree.parse("quiz.xml").getroot()]
+    assert types == ["category", "essay", "shortanswer"]
 
 
 def test_a_csv_that_was_edited_in_a_spreadsheet():

@@ -28,6 +28,11 @@ export const move = ({ id }, step) =>
 
 export const write = (place, question) => send("do/write", { texts: state.quiz.texts, ...place, question });
 
+const whole = ({ text, choices, answer, also_right, explanation }) =>
+  [text, ...choices.map((each) => `– ${each}`), `Answer: ${[answer, ...also_right].join("; ")}`, explanation]
+    .filter(Boolean)
+    .join("\n");
+
 /** What saves an edit. After a conflict, the user has seen the other side, and a second try wins. */
 export function saver({ id, version, document }) {
   let isGone = false;
@@ -39,7 +44,7 @@ export function saver({ id, version, document }) {
       const [now, before] = [questionOf(id), version];
       [isGone, version] = [!now, now?.version];
       const way = now
-        ? `It now reads “${now.text}”, with the answer “${now.answer ?? ""}”. Save again to replace that, or cancel.`
+        ? `It now reads:\n${whole(now)}\nSave again to replace that, or cancel.`
         : "Save again to add yours as a new question, or cancel.";
       const isOfQuestion = isGone || version !== before;
       throw isOfQuestion ? new Error(`${error.message} ${way}`) : error;

@@ -112,7 +112,7 @@ export function editor(question, { save, close }) {
 
   function onKey(event) {
     if (event.isComposing) return;
-    if (event.key === "Escape") close();
+    if (event.key === "Escape" && (!isChanged() || confirm("Discard your changes?"))) close();
     if (event.key === "Enter" && event.target.matches("textarea:not([data-lines])")) submit(event);
   }
 
@@ -121,7 +121,8 @@ export function editor(question, { save, close }) {
   list.append(...question.choices.map((words) => option(words, words === question.answer)));
   arrange();
   const first = JSON.stringify(fields());
-  return { form, focus: () => text.focus(), isChanged: () => JSON.stringify(fields()) !== first };
+  const isChanged = () => JSON.stringify(fields()) !== first;
+  return { form, focus: () => text.focus(), isChanged };
 }
 
 const area = (words, attributes = {}) => el("textarea", { rows: 1, dir: "auto", ...attributes }, words);

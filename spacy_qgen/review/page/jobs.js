@@ -41,7 +41,7 @@ function draw(row, job) {
 }
 
 watch(() => {
-  const open = state.jobs.filter((job) => job.state !== "done");
+  const open = state.jobs.filter((job) => job.state !== "done" && !(job.is_chore && job.seconds < 2));
   for (const [number, row] of rows) {
     if (!open.some((job) => job.number === number)) row.element.remove(), rows.delete(number);
   }

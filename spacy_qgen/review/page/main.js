@@ -10,7 +10,8 @@ import { clearPassage, selectedPassage, showEvidence } from "./text.js";
 
 const title = byId("title");
 const watched = new Set(); // the jobs that this tab has seen unfinished
-let savedTitle = "";
+let savedTitle = ""; // as it was when its field was last filled
+let isStartingOver = false;
 
 const onClick = (id, listener) => byId(id).addEventListener("click", listener);
 
@@ -35,12 +36,14 @@ const ownPlace = () => ({ texts: state.quiz.texts, document: chosenQuestion()?.d
 
 function render() {
   const { quiz } = state;
-  byId("start").hidden = state.serial !== 0;
-  byId("review").hidden = !quiz;
+  const isUnused = quiz?.questions.length === 0 && state.jobs.every((job) => ["done", "failed"].includes(job.state));
+  isStartingOver &&= isUnused;
+  byId("start-over").hidden = !isUnused;
+  byId("start").hidden = state.serial !== 0 && !isStartingOver;
+  byId("review").hidden = !quiz || isStartingOver;
   if (!quiz) return;
   document.title = `${quiz.title} – review`;
-  if (quiz.title !== savedTitle && title.value === savedTitle) title.value = quiz.title;
-  savedTitle = quiz.title;
+  if (quiz.title !== savedTitle && title.value === savedTitle) title.value = savedTitle = quiz.title;
   byId("saved").textContent = state.pending ? "Saving…" : `Saved in ${state.file}`;
   byId("notice").hidden = !quiz.notice;
   say(byId("notice").firstElementChild, quiz.notice);
@@ -48,7 +51,7 @@ function render() {
     byId(way).ariaDisabled = String(!quiz[way]); // a disabled button would lose the keyboard's focus
     byId(way).title = quiz[way] ? `${byId(way).textContent} ${quiz[way].label}` : "";
   }
-  for (const job of state.jobs) {
+  for (const job of state.jobs.filter((each) => !each.is_chore)) {
     if (job.state !== "done") watched.add(job.number);
     else if (watched.delete(job.number)) announce(job);
   }
@@ -65,6 +68,7 @@ function announce({ note, question }) {
 for (const id of ["passage-kind", "more-kind"]) byId(id).append(...kindOptions());
 onClick("undo", () => travel("undo"));
 onClick("redo", () => travel("redo"));
+onClick("start-over", () => ((isStartingOver = true), render()));
 onClick("dismiss", () => act("dismiss", {}));
 onClick("open-download", () => openDownloads().catch((error) => toast(error.message, true)));
 onClick("switch", () => {
@@ -87,7 +91,8 @@ onClick("write-passage", () => {
 });
 title.addEventListener("keydown", (event) => event.key === "Enter" && title.blur());
 title.addEventListener("change", async () => {
-  if (await act("retitle", { title: title.value })) title.value = state.quiz.title;
+  await act("retitle", { title: title.value, seen: savedTitle });
+  title.value = savedTitle = state.quiz.title;
 });
 document.addEventListener("keydown", (event) => {
   const isOurs = state.quiz && !event.target.closest("input, textarea, form, dialog");
