@@ -1,12 +1,19 @@
 """`qgen export`: a saved question set, in another format."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from .console import say
 from .options import OutputOptions, SetPath, spread
+
+# These endings have several formats.
+_HINTS = {
+    ".html": "It shows the text and the answers. For students, add --format sheet.",
+    ".docx": "It is the student sheet. For the answers, add --format key.",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,4 +46,5 @@ def export(options: ExportOptions) -> None:
         quiz = quiz.accepted() if options.accepted else quiz
         quiz.write(chosen, output, paper)
     if not output.is_stream:
-        say(f"Wrote {len(quiz.questions):,} question(s) to {output.path}.")
+        hint = "" if options.output_format else _HINTS.get(Path(options.output or "").suffix.lower(), "")
+        say(f"Wrote {len(quiz.questions):,} question(s) to {output.path}. {hint}")

@@ -15,6 +15,10 @@ from .rows import check_whole
 T = TypeVar("T")
 FIELDS = {each.name for each in fields(Question)}
 ALIASES = {"question": "text", "options": "choices"}
+_KINDS = {  # as the review page calls them
+    "short_answer": "short", "multiple_choice": "choice", "fill_in_the_blank": "cloze",
+    "true_or_false": "true_false", "why_or_how": "deep",
+}  # fmt: skip
 _SHAPE = '{"text": "...", "answer": "..."}'
 
 
@@ -50,7 +54,8 @@ def fields_of(given: Any, kinds: Collection[str] | None, spell: Callable[[str], 
     if not isinstance(own.get("meta", {}), dict):
         raise QGenError(f'"meta" must be an object, not {own["meta"]!r:.40}.')
     if "kind" in own and kinds is not None:
-        own["kind"] = regex.sub(r"\W+", "_", kind := own["kind"].lower())
+        name = regex.sub(r"\W+", "_", kind := own["kind"].lower())
+        own["kind"] = _KINDS.get(name, name)
         if own["kind"] not in kinds:
             raise QGenError(f"Unknown kind {kind!r:.40}: choose from {', '.join(kinds)}, or leave it out.")
     if "answer" in own and ("choices" in own or own.get("kind", "true_false") == "true_false"):

@@ -33,12 +33,12 @@ class Given:
     def question(self) -> dict[str, Any]:
         return {"name": self.need("id", str), "version": self.need("version", str)}
 
-    def place(self, quiz: QuestionSet) -> tuple[int, Span | None]:
-        """A document, and perhaps a span of its clean text."""
-        home, start, end = self.need("document", int), self.may("start", int), self.may("end", int)
-        if self.need("texts", str) != texts_version(quiz) or home not in range(len(quiz.documents)):
+    def place(self, quiz: QuestionSet) -> tuple[int | None, Span | None]:
+        """Perhaps a document, and perhaps a span of its clean text."""
+        home, start, end = (self.may(name, int) for name in ("document", "start", "end"))
+        if self.need("texts", str) != texts_version(quiz) or (home or 0) not in range(len(quiz.documents)):
             raise ConflictError("The text was changed on disk meanwhile.")
-        if start is None or end is None:
+        if home is None or start is None or end is None:
             return home, None
         if not 0 <= start < end <= len(quiz.documents[home].original.clean.text):
             raise QGenError("Select some of the text first.")

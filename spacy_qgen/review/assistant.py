@@ -1,5 +1,6 @@
 """What the models do for a review: write the quiz, write one more question, and check edited ones."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -31,7 +32,13 @@ class Assistant:
     def make(self, documents: Sequence[Document], total: int) -> None:
         self.jobs.add(Job("Writing the quiz", partial(self._make, documents, total)))
 
-    def ask(self, home: int, wish: Wish) -> None:
+    def ask(self, home: int | None, wish: Wish) -> None:
+        """Unless it is named, the document is the one with the fewest questions for its length."""
+        if home is None:
+            quiz = self._store.refresh().quiz
+            counts = Counter(map(quiz.home_of, quiz.questions))
+            needs = [len(each.text) / (1 + counts[at]) for at, each in enumerate(quiz.documents)]
+            home = needs.index(max(needs))
         label = f"Asking about “{wish.idea}”" if wish.idea else "Writing one more question"
         label = "Asking about your passage" if wish.span else label
         self.jobs.add(Job(label, partial(self._ask, self._original(home), home, [wish], None), wish.idea))

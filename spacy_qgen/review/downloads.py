@@ -36,7 +36,7 @@ DOWNLOADS = [
     Download("For yourself", "Plain list", "text", ".txt"),
     Download("For programs", "Question set", "jsonl", ".jsonl"),
     Download("For programs", "Parquet", "parquet", ".parquet"),
-    Download("For programs", "SQuAD", "squad", "-squad.json"),
+    Download("For programs", "SQuAD, quoted answers only", "squad", "-squad.json"),
     Download("For programs", "BEIR", "beir", "-beir.zip"),
     Download("For programs", "ragas", "ragas", "-ragas.jsonl"),
 ]

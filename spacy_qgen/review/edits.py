@@ -12,6 +12,7 @@ from ..reading.set_questions import as_in_text, fields_of
 from ..sets.marks import marked, marks_of
 from ..sets.opening import unique_id
 from ..sets.question_set import QuestionSet
+from ..text.compare import content_words
 from ..text.passages import Span
 from .reasons import NO_DRAFTS, why
 from .store import ConflictError
@@ -74,9 +75,11 @@ def edit(quiz: QuestionSet, name: str, version: str, given: Mapping[str, Any]) -
     return put(quiz, marked(new, unchecked=has_text, warning="", rejected=""))
 
 
-def write(quiz: QuestionSet, home: int, given: Mapping[str, Any], span: Span | None) -> QuestionSet:
+def write(quiz: QuestionSet, home: int | None, given: Mapping[str, Any], span: Span | None) -> QuestionSet:
     """A teacher's own question, perhaps on a `span` of the clean text."""
-    question, original = Question(**_worded(given)), quiz.documents[home].original
+    question = Question(**_worded(given))
+    home = _closest(quiz, question) if home is None else home
+    original = quiz.documents[home].original
     if span:
         placed = replace(question, context_start=span[0], context_end=span[1], evidence=(Evidence(*span),))
         question = original.clean.in_source(placed)
@@ -139,6 +142,14 @@ def with_coverage(quiz: QuestionSet, home: int, name: str, ideas: Sequence[str])
         for each in report.coverage
     )
     return with_report(quiz, home, replace(report, coverage=coverage))
+
+
+def _closest(quiz: QuestionSet, question: Question) -> int:
+    """The place of the document that has most of its words."""
+    words = content_words(f"{question.text} {question.answer or ''}")
+    texts = (each.text.casefold() for each in quiz.documents)
+    shared = [sum(word in text for word in words) for text in texts]
+    return shared.index(max(shared))
 
 
 def _worded(given: Mapping[str, Any]) -> dict[str, Any]:

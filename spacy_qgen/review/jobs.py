@@ -59,7 +59,10 @@ class Jobs:
             return [job for job in self._jobs if not job.is_stopped]
 
     def add(self, job: Job) -> None:
+        """It takes the place of any like it that has failed."""
         with self._lock:
+            for each in self._jobs:
+                each.is_stopped |= each.state == "failed" and each.label == job.label
             old = [each for each in self._jobs if each.state == "done" or each.is_stopped][:-_KEPT]
             self._jobs = [*(each for each in self._jobs if each not in old), job]
         self.wake()
@@ -71,7 +74,6 @@ class Jobs:
 
     def retry(self, number: int) -> None:
         for job in (each for each in self.all() if each.number == number and each.state == "failed"):
-            job.is_stopped = True
             self.add(Job(job.label, job.work, job.about))
 
     def wake(self) -> None:

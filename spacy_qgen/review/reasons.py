@@ -36,8 +36,12 @@ _TOLD = ("unfaithful_name", "unfaithful_number", "unsupported", "flawed_options"
 
 
 def why(rejection: Rejection) -> str:
-    detail = "" if rejection.reason == "low_score" else printable(rejection.detail).rstrip(".")
+    detail = (
+        "" if rejection.reason in ("low_score", "holds_answer") else printable(rejection.detail).rstrip(".")
+    )
     if detail and rejection.reason in _TOLD:
         return f"{detail[0].upper()}{detail[1:]}."
     reason = REASONS.get(rejection.reason) or rejection.reason.replace("_", " ").capitalize()
+    if rejection.reason == "not_standalone" and detail.isalpha():
+        return f"{reason}, because of “{detail}”."
     return f"{reason} ({detail})." if detail else f"{reason}."

@@ -75,5 +75,5 @@ class Session:
     def _new_store(self, folder: Path, source: str, quiz: QuestionSet) -> Store:
         output = self._claims.enter_context(claim_new_set(folder, source, ()))
         store = Store(output, first=quiz)
-        logger.warning(f"The quiz is saved as {store.path}. To go on with it later, review that file.")
+        logger.warning(f"The quiz is kept in {store.path}. To go on with it another day, review that file.")
         return store

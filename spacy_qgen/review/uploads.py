@@ -45,4 +45,5 @@ def _read(file: FileStorage, markdown: bool, pages: str | None) -> Iterator[Docu
                         else each
                     )
         except QGenError as error:
-            raise QGenError(str(error).replace(path, name.name)) from None
+            message = str(error).replace(", or name its format with --input-format", "")  # the page has none
+            raise QGenError(message.replace(path, name.name)) from None

@@ -8,20 +8,25 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
+import regex
+
 from ..errors import QGenError
 from ..exporting.jsonl import FORMAT
 from ..exporting.listing import printable
 from ..kinds.catalog import KINDS, kind_of
+from ..models.hub import logger
 from ..question import Evidence, Question, Report, question_id
 from ..reading.document import Document, Id
 from ..reading.rows import Row
 from ..reading.set_questions import ALIASES, FIELDS, as_in_text, each_question, fields_of
 from ..reading.sets import document_of, rows_of
+from ..text.locate import find
 from .question_set import Original, QuestionSet, SetDocument
 
 _EVERY_ROW = ("id", "questions", "report", "error", "text", "format")
 _SOME_ROWS = ("quiz_title", "quiz_places", "dropped_questions")
 _OFFSETS = ("answer_start", "answer_end", "answer_index", "context_start", "context_end")
+_VALUE = regex.compile(r"(?=.*\d)(?:[-+\d\s.,:/%$€£E]|\b\p{Lu}\p{Ll}{2}\b|[AP]M)+")  # a number, date or time
 
 
 class _Part(NamedTuple):
@@ -37,7 +42,7 @@ class _Part(NamedTuple):
 def read_set(path: str | os.PathLike[str], markdown: bool = False) -> QuestionSet:
     """The question set in a JSONL, JSON or CSV file. `markdown` says that its texts are Markdown."""
     rows, is_table = rows_of(os.fspath(path))
-    parts = [_part(row, markdown and not is_table) for row in rows]
+    parts = [_part(row, markdown and not is_table) for row in (map(_watched, rows) if is_table else rows)]
     return _set_of(list(_by_document(parts)) if is_table else parts)
 
 
@@ -46,6 +51,17 @@ def unique_id(question: Question, taken: Mapping[str | None, int]) -> str:
     while name in taken:
         name = question_id(name, str(len(taken)))
     return name
+
+
+def _watched(row: Row) -> Row:
+    """A spreadsheet saves 1/2 as a date and 7.0 as 7, which only the context can show."""
+    context, answer = row.fields["text"], row.fields["questions"][0]["answer"] or ""
+    if context and _VALUE.fullmatch(answer) and not find(context, answer):
+        problem = (
+            f"The answer {answer!r} is not in its context. Check that the spreadsheet has not changed it."
+        )
+        logger.warning(row.error(problem))
+    return row
 
 
 def _part(row: Row, is_markdown: bool) -> _Part:

@@ -249,3 +249,12 @@ def test_the_command_refuses_before_it_serves(review):
         for options, cause in causes.items():
             result = qgen("review", "--no-browser", *options)
             assert result.exit_code == 2 and cause in result.stderr
+
+
+def test_with_several_documents_a_new_question_finds_its_own(serve):
+    other = {"id": "bees", "text": "Worker bees keep the whole hive cool by fanning.", "questions": []}
+    (dam,) = read_jsonl(write_set())
+    page = Page(review := serve(write_jsonl("two.jsonl", [dam, other])))
+    page.do("write", texts=page.quiz["texts"], question={"text": "What do bees keep cool?", "answer": "hive"})
+    assert not page.settled()["questions"][-1]["warning"]
+    assert review.saved.document_of(review.saved.questions[-1]).id == "bees"

@@ -239,3 +239,12 @@ def test_export_needs_no_model_library():
     command = [sys.executable, "-c", program, "qgen", "export", "set.jsonl", "--format", "jsonl"]
     printed = subprocess.run(command, capture_output=True, check=True).stdout
     assert [each["text"] for each in json.loads(printed)["questions"]] == STEMS
+
+
+@pytest.mark.parametrize("answer", ["01/02/26", "2-Jan", "50.00%", "7", "1000", "1/2", "1,000", "a half"])
+def test_an_answer_that_a_spreadsheet_has_changed_gets_a_warning(answer):
+    rows = f'question,answer,kind,context\nHow much?,"{answer}",Short answer,"1/2 or 50% of 1,000, or 7.0"'
+    Path("quiz.csv").write_text(rows)
+    result = qgen("export", "quiz.csv", "-o", "quiz.docx")
+    assert "It is the student sheet" in result.stderr
+    assert ("quiz.csv, line 2: The answer" in result.stderr) == (answer not in ("1/2", "1,000", "a half"))

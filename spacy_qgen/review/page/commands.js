@@ -14,7 +14,7 @@ export const replace = ({ id, version }) => act("replace", { id, version });
 
 export async function drop({ id, version }) {
   const number = placeOf(id) + 1;
-  if (await act("drop", { id, version })) toast(`Question ${number} is set aside. Undo brings it back.`);
+  if (await act("drop", () => questionOf(id) && { id, version })) toast(`Question ${number} is set aside. Undo brings it back.`);
 }
 
 export const moveBefore = (id, before) => act("move", { id, before });

@@ -1,6 +1,7 @@
 // The dialog with a button for each format.
 
 import { button, byId, count, el, say } from "./dom.js";
+import { isEditing } from "./questions.js";
 import { request, state } from "./server.js";
 
 const note = byId("download-note");
@@ -34,7 +35,8 @@ export async function openDownloads() {
   Object.assign(some, { textContent: `Only the ${accepted} accepted`, disabled: !accepted });
   all.selected ||= !accepted;
   byId("download-category").placeholder = title;
-  say(note, "");
+  note.className = "note warning";
+  say(note, isEditing() ? "An edit is still open. Save it first, or the file will not have it." : "");
   const downloads = await (await request("downloads")).json();
   const groups = [...new Set(downloads.map((each) => each.group))].map((group) =>
     el(

@@ -43,7 +43,10 @@ function draw(row, job) {
 watch(() => {
   const open = state.jobs.filter((job) => job.state !== "done" && !(job.is_chore && job.seconds < 2));
   for (const [number, row] of rows) {
-    if (!open.some((job) => job.number === number)) row.element.remove(), rows.delete(number);
+    if (open.some((job) => job.number === number)) continue;
+    if (row.element.contains(document.activeElement)) document.querySelector("[aria-selected=true]").focus();
+    row.element.remove();
+    rows.delete(number);
   }
   for (const job of open) draw(rows.get(job.number) ?? newRow(job), job);
 });

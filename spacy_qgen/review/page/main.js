@@ -3,7 +3,7 @@
 import { byId, kindOptions, say, toast } from "./dom.js";
 import { openDownloads } from "./download.js";
 import { showTab } from "./panels.js";
-import { choose, chosenQuestion, writeOwn } from "./questions.js";
+import { choose, chosenQuestion, reveal, writeOwn } from "./questions.js";
 import { act, poll, state, watch } from "./server.js";
 import "./start.js";
 import { clearPassage, selectedPassage, showEvidence } from "./text.js";
@@ -24,15 +24,17 @@ function showPane(name) {
 async function travel(way) {
   let label;
   const body = () => state.quiz[way] && ((label = state.quiz[way].label), { number: state.quiz[way].number });
-  if (await act(way, body)) toast(`${way === "undo" ? "Undid" : "Redid"} ${label}.`);
+  const before = new Set(state.quiz.questions.map((each) => each.id));
+  if (!(await act(way, body))) return;
+  toast(`${way === "undo" ? "Undid" : "Redid"} ${label}.`);
+  const back = state.quiz.questions.find((each) => !before.has(each.id));
+  if (back) choose(back.id, byId("questions").contains(document.activeElement)), reveal(back.id);
 }
 
 function toQuestions() {
   showPane("quiz");
   showTab("questions");
 }
-
-const ownPlace = () => ({ texts: state.quiz.texts, document: chosenQuestion()?.document ?? 0 });
 
 function render() {
   const { quiz } = state;
@@ -45,16 +47,24 @@ function render() {
   document.title = `${quiz.title} – review`;
   if (quiz.title !== savedTitle && title.value === savedTitle) title.value = savedTitle = quiz.title;
   byId("saved").textContent = state.pending ? "Saving…" : `Saved in ${state.file}`;
+  byId("command").textContent = `qgen review "${state.file}"`;
   byId("notice").hidden = !quiz.notice;
   say(byId("notice").firstElementChild, quiz.notice);
   for (const way of ["undo", "redo"]) {
     byId(way).ariaDisabled = String(!quiz[way]); // a disabled button would lose the keyboard's focus
     byId(way).title = quiz[way] ? `${byId(way).textContent} ${quiz[way].label}` : "";
   }
-  for (const job of state.jobs.filter((each) => !each.is_chore)) {
-    if (job.state !== "done") watched.add(job.number);
-    else if (watched.delete(job.number)) announce(job);
-  }
+  for (const job of state.jobs) if (!job.is_chore) follow(job);
+}
+
+/** In a small window, the list of jobs may be out of sight. */
+function follow(job) {
+  const isOver = job.state === "done" || job.state === "failed";
+  if (isOver !== watched.has(job.number)) return;
+  watched[isOver ? "delete" : "add"](job.number);
+  const pane = byId("quiz-pane");
+  if (job.state === "done") announce(job);
+  else if (!pane.offsetParent || pane.getBoundingClientRect().top < 0) toast(isOver ? job.note : `${job.label}…`, isOver);
 }
 
 /** A question that arrives takes the focus from nobody. */
@@ -62,7 +72,7 @@ function announce({ note, question }) {
   const number = state.quiz.questions.findIndex((each) => each.id === question) + 1;
   toast(number ? `Question ${number} is new. ${note}` : note);
   const isIdle = !document.activeElement.closest("form, #questions, #text-pane, dialog");
-  if (number && isIdle) choose(question, false);
+  if (number && isIdle) choose(question, false), reveal(question);
 }
 
 for (const id of ["passage-kind", "more-kind"]) byId(id).append(...kindOptions());
@@ -75,8 +85,8 @@ onClick("switch", () => {
   showPane(byId("review").dataset.pane === "text" ? "quiz" : "text");
   showEvidence(chosenQuestion());
 });
-onClick("ask-more", () => act("ask", { ...ownPlace(), kind: byId("more-kind").value }));
-onClick("write-own", () => (toQuestions(), writeOwn(byId("more-kind").value, ownPlace())));
+onClick("ask-more", () => act("ask", { texts: state.quiz.texts, kind: byId("more-kind").value }));
+onClick("write-own", () => (toQuestions(), writeOwn(byId("more-kind").value, {})));
 onClick("ask-passage", async () => {
   if (!(await act("ask", { ...selectedPassage(), kind: byId("passage-kind").value }))) return;
   clearPassage();
@@ -89,7 +99,6 @@ onClick("write-passage", () => {
   toQuestions();
   writeOwn(byId("passage-kind").value, passage);
 });
-title.addEventListener("keydown", (event) => event.key === "Enter" && title.blur());
 title.addEventListener("change", async () => {
   await act("retitle", { title: title.value, seen: savedTitle });
   title.value = savedTitle = state.quiz.title;

@@ -16,7 +16,7 @@ let marked = "";
 let drawn = {};
 let dragged = null;
 
-export const chosenQuestion = () => questionOf(chosen);
+export const chosenQuestion = () => chosen && questionOf(chosen);
 
 export function choose(id, takesFocus = true) {
   const before = chosen;
@@ -26,9 +26,13 @@ export function choose(id, takesFocus = true) {
   if (takesFocus) focus(id);
 }
 
+export const reveal = (id) => rows.get(id)?.element.scrollIntoView({ block: "nearest" });
+
+export const isEditing = () => [...editors.values()].some((each) => each.isChanged());
+
 function focus(id) {
   rows.get(id)?.element.focus({ preventScroll: true });
-  rows.get(id)?.element.scrollIntoView({ block: "nearest" });
+  reveal(id);
 }
 
 function mark() {
@@ -44,7 +48,7 @@ function edit({ id }) {
   editors.set(id, editor(row.question, { save: saver(row.question), close }));
   draw(row);
   editors.get(id).focus();
-  row.element.scrollIntoView({ block: "nearest" });
+  reveal(id);
 }
 
 /** Opens a form for a question of the user's own, on a document and perhaps a passage. */
@@ -62,8 +66,9 @@ export function writeOwn(kind, place) {
 }
 
 function controls(question, isReplacing) {
+  // The second click of a double click may land on the next question's button.
   const own = (label, key, command, more = {}) =>
-    button(label, () => command(question), { "data-focus": key, "aria-keyshortcuts": key, ...more });
+    button(label, (event) => event.detail > 1 || command(question), { "data-focus": key, "aria-keyshortcuts": key, ...more });
   const quote = question.evidence.map((span) => wordsOf(question.document, span)).join(" … ");
   return [
     quote && el("blockquote", { class: "evidence", dir: "auto" }, quote),
@@ -80,8 +85,7 @@ function controls(question, isReplacing) {
   ];
 }
 
-const moveBy = (step) => (question) =>
-  move(question, step).then(() => rows.get(question.id)?.element.scrollIntoView({ block: "nearest" }));
+const moveBy = (step) => (question) => move(question, step).then(() => reveal(question.id));
 
 function draw(row) {
   const { element, question } = row;
@@ -170,6 +174,11 @@ watch(() => {
   drawn = now;
 });
 byId("text").addEventListener("loaded", () => rows.has(chosen) && draw(Object.assign(rows.get(chosen), { signature: null })));
+// The chosen question takes its keys also while nothing has the focus, or only a button of the header.
+document.addEventListener("keydown", (event) => {
+  const isFree = event.target.matches("body, header button") && list.offsetParent;
+  if (isFree && chosenQuestion()) onKey(event, chosenQuestion());
+});
 addEventListener("beforeunload", (event) => {
-  if (state.pending || [...editors.values()].some((each) => each.isChanged())) event.preventDefault();
+  if (state.pending || isEditing()) event.preventDefault();
 });

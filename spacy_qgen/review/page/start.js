@@ -18,6 +18,7 @@ form.addEventListener("submit", async (event) => {
   say(byId("start-error"), "");
   await send("start", data).catch((error) => say(byId("start-error"), error.message));
   Object.assign(submit, { disabled: false, textContent: "Make the quiz" });
+  submit.focus();
 });
 
 // A browser would leave the page to show a file that is dropped beside the field.
