@@ -6,6 +6,7 @@ from .compare import content_words, has_forms, overlap
 
 _SAME_FACT = 0.75
 _GIVEN = 0.5
+_LONGEST_NAME = 4  # words. A longer answer that stands in another is the same fact, and no mere mention
 
 
 class Claim(NamedTuple):
@@ -24,7 +25,8 @@ class Claim(NamedTuple):
             return True
         if self.answer and other.answer and self.answer <= other.question and other.answer <= self.question:
             return True
-        if len(self.answer) > 2 and self.answer == other.answer:
+        shorter, longer = sorted((self.answer, other.answer), key=len)
+        if shorter <= longer and len(shorter) > (2 if shorter == longer else _LONGEST_NAME):
             return True
         return overlap(self.question | self.answer, other.question | other.answer) >= _SAME_FACT
 

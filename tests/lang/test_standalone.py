@@ -30,6 +30,8 @@ def test_a_word_that_points_outside_is_found(text, word):
     [
         "What did Tesla build after he left Paris?",
         "What did the king promise his daughter?",
+        "Why does each lighthouse have its own pattern of flashes?",
+        "Why is it important for a captain to tell lights apart?",
         "When a gas is heated, it expands.",
         "How long does it take light to reach Earth?",
         "When did World War I end?",

@@ -32,10 +32,11 @@ _CLAUSE_OPENER = regex.compile(
 _FRAME = frozenset({"type", "kind", "year", "term", "example", "reason", "purpose", "people", "time"})
 # "It" stands for nothing in "How long does it take?" and "Why is it hard to stop?".
 _EMPTY_IT = regex.compile(
-    r"(?i)\bit (?:takes?|took|mean|called (?:when|if)|(?:is |was )?(?:\w+ ){1,2}?(?:to|for) (?!the|an? ))"
+    r"(?i)\bit (?:takes?|took|mean|called (?:when|if)"
+    r"|(?:is |was )?(?:\w+ ){1,2}?(?:for (?:\w+ ){1,4}?)?(?:to|for) (?!the|an? ))"
 )
-# A later "he" is the question's own subject: "What did the prince do when he woke?"
-_HAS_A_SUBJECT = regex.compile(r"(?:Wh\w+|How) d(?:o|oes|id) (?:the|an?) \w+ \w+")
+# A later "he" or "its" is the question's own subject: "What did the prince do when he woke?"
+_HAS_A_SUBJECT = regex.compile(r"(?:Wh\w+|How) d(?:o|oes|id) (?:the|an?|each|every) \w+ \w+")
 
 
 def outside_reference(text: str) -> str | None:
@@ -56,7 +57,7 @@ def outside_reference(text: str) -> str | None:
 def _is_bound(words: list[str], place: int, content: int) -> bool:
     """`content` counts the content words before it, and a name as two: a subject and its verb are two."""
     word, before = words[place].lower(), words[place - 1].lower()
-    if word in _SUBJECTS and _HAS_A_SUBJECT.match(" ".join(words[:place])):
+    if word in _SUBJECTS | OWNERS and _HAS_A_SUBJECT.match(" ".join(words[:place])):
         return True
     if content < 2 or word == "him":
         return False

@@ -111,7 +111,7 @@ def stem(word: str) -> str:
 
 def root(word: str) -> str:
     """Cruder than `stem`, for telling whether a text was reworded or made up."""
-    return re.sub(r"(?<=.{3})(?:ing|ed|ly|e|y)$", "", word)[:5] if word.isalpha() else word
+    return re.sub(r"(?:(?<=.{3})(?:ing|ed|ly|e|y)|(?<=^.[^e]e)d)$", "", word)[:5] if word.isalpha() else word
 
 
 def bases_of(word: str) -> set[str]:
