@@ -18,11 +18,11 @@ from .squad import Paragraph, parser, read_paragraphs
 
 _WORDS, _QUESTIONS, _REPEATS = 100_000, 500, 20
 # From a key to the first frame in which its change is saved and shown. It is timed in the page.
-_STOPWATCH = """() => window.lag = new Promise(done => addEventListener("keydown", async event => {
+_STOPWATCH = """() => void (window.lag = new Promise(done => addEventListener("keydown", async event => {
     const frame = () => new Promise(next => requestAnimationFrame(() => setTimeout(next)));
     do await frame(); while (document.getElementById("saved").textContent == "Saving…");
     done(performance.now() - event.timeStamp);
-}, {once: true, capture: true})) && null"""
+}, {once: true, capture: true})))"""
 
 
 def row_of(paragraphs: Sequence[Paragraph]) -> dict[str, Any]:
@@ -64,11 +64,22 @@ def measure(page: Page, address: str) -> None:
         "accept": lambda: lag(page, "a"),
         "move": move,
         "drop": lambda: lag(page, "d"),
-        "reword, while spaCy reads the book for the first check": lambda: reword(page),
     }
     for name, action in actions.items():
-        times = [action() for _ in range(_REPEATS)]
-        print(f"{name}: median {median(times):.0f} ms, longest {max(times):.0f} ms")
+        report(name, [action() for _ in range(_REPEATS)])
+    started, times = time.perf_counter(), [reword(page)]
+    page.keyboard.press("ArrowDown")
+    while page.locator(".badge.busy").count():
+        times.append(lag(page, "a"))
+        page.wait_for_timeout(500)
+    report(
+        f"accept, in the {time.perf_counter() - started:.0f} s in which the first check reads the book", times
+    )
+    report("reword", [reword(page) for _ in range(_REPEATS)])
+
+
+def report(name: str, times: Sequence[float]) -> None:
+    print(f"{name}: median {median(times):.0f} ms, longest {max(times):.0f} ms")
 
 
 def main() -> None:

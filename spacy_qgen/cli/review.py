@@ -1,6 +1,7 @@
 """`qgen review`: a local page on which to make, review and download a quiz."""
 
 import os
+import sys
 import threading
 import webbrowser
 from dataclasses import dataclass
@@ -48,6 +49,7 @@ def review(options: ReviewOptions) -> None:
         )
         if not options.no_browser:  # some browsers return only when they are closed
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        sys.setswitchinterval(0.0005)  # a request takes many turns, and spaCy may be reading a book meanwhile
         server.run()
     finally:
         if not session.close():

@@ -68,22 +68,16 @@ class Checker:
             report(1)
         return verdicts
 
-    def verdicts(self, source: Source, items: Sequence[Verdict]) -> Iterator[Verdict]:
-        steps = list(self._steps(source))
-        for batch in minibatch(items, _BATCH):
-            for step in steps:
-                checked = iter(step([each for each in batch if isinstance(each, Item)]))
-                batch = [each.after(next(checked)) if isinstance(each, Item) else each for each in batch]
-            yield from batch
-
     def _of_drafts(
         self, doc: Doc, drafts: Sequence[Mapping[str, Any]], restore: Callable[[str], str]
     ) -> Iterator[Verdict]:
         if drafts:
             source = Source(Outline(doc), hidden_names(doc, self.strategy, bool(self.chat)).mentions)
-            yield from self.verdicts(source, [item_of(source, draft, restore) for draft in drafts])
+            yield from verdicts_on(
+                list(self.steps(source)), [item_of(source, draft, restore) for draft in drafts]
+            )
 
-    def _steps(self, source: Source) -> Iterator[Check]:
+    def steps(self, source: Source) -> Iterator[Check]:
         # A name in another form than the text's would not be masked, so it must not get to the model.
         is_verified = bool(self.chat) and not source.masked
         yield partial(
@@ -94,6 +88,14 @@ class Checker:
             yield partial(check_keys, self.chat.verifier)
             yield self.chat.critic
         yield partial(check_score, self.min_score)
+
+
+def verdicts_on(steps: Sequence[Check], items: Sequence[Verdict]) -> Iterator[Verdict]:
+    for batch in minibatch(items, _BATCH):
+        for step in steps:
+            checked = iter(step([each for each in batch if isinstance(each, Item)]))
+            batch = [each.after(next(checked)) if isinstance(each, Item) else each for each in batch]
+        yield from batch
 
 
 def _content(question: Question) -> tuple[object, ...]:

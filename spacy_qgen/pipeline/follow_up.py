@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..ask.ledger import Ledger
-from ..ask.records import Idea, Item, Verdict
+from ..ask.records import Check, Idea, Item, Verdict
 from ..ask.search import Search, question_of
 from ..errors import QGenError
 from ..kinds.catalog import kinds_named
@@ -20,7 +20,7 @@ from ..question import Question, Rejection, Report
 from ..text.passages import Span
 from ..writers.foreign import item_of
 from .assembly import run, source_of
-from .checking import Checker
+from .checking import Checker, verdicts_on
 from .component import component_of
 from .pages import with_page
 from .pieces import pipe_in_pieces
@@ -89,7 +89,7 @@ class FollowUp:
 
     def _verdict(self, question: Question, grounds: Sequence[Span]) -> Verdict:
         item = item_of(self._source, question, grounds=grounds)
-        return next(self._checker.verdicts(self._source, [item]))
+        return next(verdicts_on(self._steps, [item]))
 
     def _wished(self, wish: Wish, earlier: Sequence[Item]) -> list[Idea]:
         if wish.span:
@@ -101,6 +101,10 @@ class FollowUp:
 
     def _idea(self, name: str) -> Idea:
         return self._named.get(name) or ideas_of(self._source, [name])[0]
+
+    @cached_property
+    def _steps(self) -> list[Check]:
+        return list(self._checker.steps(self._source))
 
     @cached_property
     def _own_ideas(self) -> list[Idea]:

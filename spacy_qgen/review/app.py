@@ -14,7 +14,7 @@ from .downloads import DOWNLOADS, content_of
 from .session import Session, Work
 from .store import ConflictError
 from .uploads import documents_of
-from .view import Json, jobs_view, quiz_view, texts_view
+from .view import Cards, Json, jobs_view, quiz_view, texts_view
 
 _MOST_QUESTIONS = 500
 
@@ -23,6 +23,7 @@ def make_app(session: Session, token: str) -> Flask:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
     app = Flask(__package__, static_folder="page")
     restrict(app, token)
+    cards = Cards()
 
     def work() -> Work:
         if session.work is None:
@@ -40,7 +41,7 @@ def make_app(session: Session, token: str) -> Flask:
         if snapshot.serial == seen:
             return own
         assistant.jobs.wake()  # a question may be waiting for its check
-        return own | {"quiz": quiz_view(snapshot)}
+        return own | {"quiz": quiz_view(snapshot, cards)}
 
     @app.get("/")
     def page() -> Response:

@@ -24,13 +24,26 @@ _SOURCES = ("topic", "objective", "heading", "term")  # the order in which ideas
 _TITLE_CHARS = 5000  # within which a title is looked for
 
 
-def quiz_view(snapshot: Snapshot) -> Json:
+class Cards:
+    """The view of each question. An edit leaves most as they were, and working out 500 would be felt."""
+
+    def __init__(self) -> None:
+        self._known: dict[str | None, tuple[Question, Json]] = {}
+
+    def of(self, quiz: QuestionSet, question: Question) -> Json:
+        known = self._known.get(question.id)
+        if known is None or known[0] is not question:
+            known = self._known[question.id] = question, _question(quiz, question)
+        return known[1]
+
+
+def quiz_view(snapshot: Snapshot, cards: Cards) -> Json:
     quiz = snapshot.quiz
     return {
         "title": title_of(quiz),
         "texts": texts_version(quiz),
-        "questions": [_question(quiz, each) for each in quiz.questions],
-        "dropped": [_question(quiz, each) for each in quiz.dropped],
+        "questions": [cards.of(quiz, each) for each in quiz.questions],
+        "dropped": [cards.of(quiz, each) for each in quiz.dropped],
         "drafts": [
             {"id": name, "text": own.draft, "answer": own.answer, "choices": own.choices, "why": why(own)}
             for name, (_, own) in drafts_of(quiz).items()

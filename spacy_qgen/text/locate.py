@@ -12,6 +12,7 @@ from spacy.tokens import Span
 from ..errors import QGenError
 
 _PLAIN = str.maketrans("‘’“”−–", "''\"\"--")
+_INSIDE = regex.compile(r"(?<=\w)\w|(?<=\d)[.,]\d|(?<=\d[.,])\d")  # a word or a number
 
 
 class Answer(TypedDict):
@@ -89,8 +90,10 @@ def find(text: str, answer: str) -> tuple[int, int] | None:
 
 
 def find_within(text: str, spans: Iterable[tuple[int, int]], answer: str) -> tuple[int, int] | None:
-    """Where the first of the spans has the answer, letter for letter."""
-    for start, end in spans:
-        if (span := find(text[start:end], answer)) and text[start + span[0] : start + span[1]] == answer:
-            return start + span[0], start + span[1]
+    """Where the first of the spans has the answer as whole words, letter for letter."""
+    for start, end in spans if answer else ():
+        at = start - 1
+        while (at := text.find(answer, at + 1, end)) >= 0:  # `find` would compile a pattern for each answer
+            if not (_INSIDE.match(text, at) or _INSIDE.match(text, at + len(answer))):
+                return at, at + len(answer)
     return None

@@ -3,7 +3,7 @@ import pytest
 import spacy
 
 from spacy_qgen import QGenError
-from spacy_qgen.text.locate import locate_all
+from spacy_qgen.text.locate import find_within, locate_all
 
 
 @pytest.mark.parametrize(
@@ -42,3 +42,10 @@ def test_absent(answer):
 def test_malformed(answer):
     with pytest.raises(QGenError, match="answer"):
         locate_all("Lake Fenn", [answer])
+
+
+def test_within_spans_only_a_whole_word_or_number_in_its_own_case_counts():
+    text = "12 Tins, 112 or 3.12 or 12,000 tins, 12 tin."
+    assert find_within(text, [(3, 8), (8, len(text))], "12") == (text.rindex("12"), text.rindex("12") + 2)
+    assert find_within(text, [(0, len(text))], "tin") == (len(text) - 4, len(text) - 1)
+    assert find_within(text, [(0, 8)], "tins") is find_within(text, [(0, 8)], "") is None

@@ -147,9 +147,10 @@ function render() {
   // One that is gone stays while it is edited, so that no typing is lost.
   for (const [id, { element }] of rows) if (!ids.has(id) && !editors.has(id)) element.remove(), rows.delete(id);
   let next = list.firstElementChild;
-  for (const question of questions) {
+  for (const [place, question] of questions.entries()) {
     const row = Object.assign(rows.get(question.id) ?? newRow(question.id), { question });
     draw(row);
+    if (row.number !== place + 1) row.element.dataset.number = row.number = place + 1;
     if (row.element === next) next = next.nextElementSibling;
     else list.insertBefore(row.element, next);
   }
