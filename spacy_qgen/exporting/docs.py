@@ -49,7 +49,9 @@ def render(docs: Docs) -> str:
 
 def _results(docs: Docs) -> list[Result]:
     results = []
-    for place, each in enumerate([docs] if isinstance(docs, Doc) else docs):
+    for place, each in enumerate(
+        docs if isinstance(docs, Iterable) and not isinstance(docs, Doc) else [docs]
+    ):
         doc, name = each if isinstance(each, tuple) and len(each) == 2 else (each, place)
         name = name.item() if isinstance(name, numpy.number) else name  # as a data frame's ids are
         if not isinstance(doc, Doc) or not isinstance(name, Id):

@@ -26,15 +26,15 @@ def make_app(session: Session, token: str) -> Flask:
     cards = Cards()
 
     def work() -> Work:
-        if session.work is None:
+        if (own := session.work) is None:
             raise QGenError("No quiz is open yet.")
-        return session.work
+        return own
 
     def state(seen: int | None = None) -> Json:
         """Without the quiz, if the page has `seen` it as it is."""
-        if session.work is None:
+        if (opened := session.work) is None:
             return {"serial": 0, "jobs": []}
-        store, assistant = session.work
+        store, assistant = opened
         jobs = jobs_view(assistant.jobs.all())  # first, so that a job that is done has its question there
         snapshot = store.refresh()
         own = {"serial": snapshot.serial, "jobs": jobs, "file": store.path.name}

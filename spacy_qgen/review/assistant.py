@@ -142,10 +142,8 @@ class Assistant:
             new = original.clean.in_source(checked.question, has_plain_keys=True)
             new, warning = replace(new, answer=question.answer), why(checked.fault) if checked.fault else ""
         except Exception as error:  # an edit is never held up
-            new, warning = (
-                question,
-                f"It could not be checked. {cause_of(error)} To try again, edit and save it.",
-            )
+            new = question
+            warning = f"It could not be checked. {cause_of(error)} To try again, edit and save it."
 
         def with_verdict(quiz: QuestionSet) -> QuestionSet:
             now = next((each for each in quiz.questions if each.id == name), None)

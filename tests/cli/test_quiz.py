@@ -72,7 +72,7 @@ def test_all_files_make_one_quiz_that_is_printed_and_saved():
     assert result.exit_code == 0
     assert re.findall(r"(?m)^ +(\d+)\. When", result.stdout) == ["1", "2", "3", "4"]
     assert "Saved the question set as notes.quiz.jsonl." in result.stdout
-    assert re.findall(r"spacy qgen (\w+)", result.stdout) == ["check"]
+    assert re.findall(r"spacy qgen (\w+)", result.stdout) == ["review", "export"]
     assert [len(row["questions"]) for row in read_jsonl("notes.quiz.jsonl")] == [2, 2]
     assert files() == ["notes.quiz.jsonl"]
 

@@ -123,4 +123,9 @@ def test_csv_has_a_column_for_each_option(tmp_path, count, columns):
     path = saved(tmp_path / "out", "csv", [result("one", [WHEN]), result("two", [choice])])
     first, second = csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines(), restval="missing")
     assert "".join(second[f"choice_{n + 1}"] for n in range(columns)) == "abcdefgh"[:count]
-    assert (len(first), first["score"], second["score"], second["page"]) == (8 + columns, "0.0", "0.0", "'=1")
+    assert (len(first), first["score"], second["score"], second["page"]) == (
+        11 + columns,
+        "0.0",
+        "0.0",
+        "'=1",
+    )

@@ -155,6 +155,7 @@ def test_csv(tmp_path):
         SECOND,
         "7",
         "0.0",
+        *[""] * 3,  # it has no explanation, other answers or evidence
     ]
 
 

@@ -87,6 +87,8 @@ def test_editing_in_python():
     assert again.questions[2].id == first.id and again.questions[2].answer_start is None
     with pytest.raises(QGenError, match="must each be a Question"):
         replace(own, questions=["Who?"])
+    with pytest.raises(QGenError, match="Expected a Doc"):
+        spacy_qgen.export(own, "quiz.xml")
 
 
 def test_an_order_across_documents_is_saved_and_exported():
