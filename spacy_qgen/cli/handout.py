@@ -3,18 +3,17 @@
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import QGenError
-from ..exporting.formats import FORMATS, Format
-from ..exporting.listing import printable, write_quiz
+from ..exporting.formats import FORMATS, QUIZ_LISTING, Format, as_one_quiz
+from ..exporting.listing import printable
 from ..exporting.output import Output, claim_new_set
 from ..reading.document import Result
 from .console import say
 
 _SET = FORMATS["jsonl"]
-_LISTING = replace(FORMATS["text"], write=write_quiz)
 
 
 @dataclass(frozen=True)
@@ -32,8 +31,8 @@ class Handout:
     def deliver(self, for_people: Sequence[Result], for_programs: Sequence[Result]) -> None:
         if not any(result.questions for result in for_people):
             raise QGenError(f"The quiz has no question, so nothing was saved. {_why_empty(for_people)}")
-        chosen = _LISTING if self.chosen is FORMATS["text"] else self.chosen
-        is_listed = self.output.path is not None or chosen is _LISTING  # or else stdout is for a program
+        chosen = as_one_quiz(self.chosen)
+        is_listed = self.output.path is not None or chosen is QUIZ_LISTING  # or else stdout is for a program
         try:
             with self._claim_set() as place:
                 _SET.save(for_programs, place)
@@ -41,7 +40,7 @@ class Handout:
                 chosen.save(for_people if chosen.is_for_people else for_programs, self.output)
         finally:  # after the files, which `| head` would cut short, but also when a full disk refused them
             if is_listed:
-                _LISTING.save(for_people, Output())
+                QUIZ_LISTING.save(for_people, Output())
         lines = map(printable, self._way_on(place))
         if is_listed:
             print("", *lines, sep="\n", flush=True)

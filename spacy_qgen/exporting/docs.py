@@ -35,7 +35,6 @@ def export(
 
     paper = Paper(title, version, category)
     chosen, results = choose_format(format, Path(path)), _results(docs)
-    chosen.check_ids(result.id for result in results)
     with claim(fspath(path), chosen.files) as output:
         chosen.save(results, output, paper)
 

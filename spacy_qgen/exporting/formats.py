@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from .gift import write_gift
 from .grading import check_gradable
 from .html import write_page
 from .jsonl import write_jsonl
-from .listing import printable, write_listing
+from .listing import printable, write_listing, write_quiz
 from .moodle import write_moodle
 from .output import Output
 from .paper import PLAIN, Paper
@@ -58,7 +58,7 @@ class Format:
                 check_gradable(results)
             if self.needs_text:
                 _check_texts(results)
-                self.check_ids(result.id for result in results)
+                self.check_ids(result.id for result in results if not result.error)
             streams = stack.enter_context(output.open())
             self.write(results, *streams, **({"paper": paper} if self.takes_paper else {}))
 
@@ -99,6 +99,12 @@ FORMATS = {
     "ragas": Format(write_ragas, needs_text=True),
 }
 _ENDINGS = {ending: name for name, each in FORMATS.items() for ending in each.endings}
+QUIZ_LISTING = replace(FORMATS["text"], write=write_quiz)
+
+
+def as_one_quiz(chosen: Format) -> Format:
+    """The readable list then numbers its questions through all the documents."""
+    return QUIZ_LISTING if chosen is FORMATS["text"] else chosen
 
 
 def choose_format(name: str | None, output: Path | None) -> Format:

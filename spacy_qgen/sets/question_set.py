@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import QGenError
-from ..exporting.formats import FORMATS, Format, choose_format
+from ..exporting.formats import FORMATS, Format, as_one_quiz, choose_format
 from ..exporting.grading import check_gradable
-from ..exporting.listing import write_quiz
 from ..exporting.output import Output, claim
 from ..exporting.paper import Paper
 from ..question import Question, Report
@@ -114,10 +113,8 @@ class QuestionSet:
     def write(self, chosen: Format, output: Output, paper: Paper) -> None:
         paper = replace(paper, title=paper.title or self.title)
         check_gradable(self._runs(_SET))  # numbered as in the quiz, whatever the format's order
-        chosen.check_ids(each.id for each in self.documents if not each.error)
         results = self._rows(paper.title, chosen) if chosen.is_by_document else self._runs(chosen)
-        listed = replace(chosen, write=write_quiz) if chosen is FORMATS["text"] else chosen
-        listed.save(results, output, paper)
+        as_one_quiz(chosen).save(results, output, paper)
 
     def _rows(self, title: str | None, chosen: Format) -> Iterator[Result]:
         """One for each document. `quiz_places` says where its questions stand among those of the others."""

@@ -24,14 +24,14 @@ export const wordsOf = (document, [start, end]) =>
 const touched = (document, start, end) =>
   blocks.filter((block) => block.document === document && block.start < end && start < block.end);
 
-export function showEvidence(question, scrolls = true) {
+export function showEvidence(question) {
   shown = question;
   for (const block of marked) block.element.textContent = block.text;
   const spans = question ? [...question.evidence, ...(question.span ? [question.span] : [])] : [];
   marked = [...new Set(spans.flatMap((span) => touched(question.document, ...span)))];
   for (const block of marked) block.element.replaceChildren(...pieces(block, question, spans));
   const first = article.querySelector("mark");
-  if (scrolls && first && !isInView(first)) first.scrollIntoView({ block: "center" });
+  if (first && !isInView(first)) first.scrollIntoView({ block: "center" });
 }
 
 function isInView(element) {
