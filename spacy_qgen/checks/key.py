@@ -23,7 +23,7 @@ def _checked(item: Item, is_verified: bool) -> Verdict:
     task = item.task
     if not item.answer:
         return Rejection(item.text, "unanswerable", "the writer gave no answer")
-    if not task.is_supplied and _is_circular(item.text, item.answer):
+    if not task.is_supplied and is_circular(item.text, item.answer):
         return Rejection(item.text, "holds_answer", item.answer)
     # A supplied answer cannot be exchanged, so on its last try it keeps such a draft.
     if not task.is_last_try and (
@@ -43,7 +43,7 @@ def _checked(item: Item, is_verified: bool) -> Verdict:
     return item
 
 
-def _is_circular(question: str, answer: str) -> bool:
+def is_circular(question: str, answer: str) -> bool:
     """A term must add a word to its question, and a sentence two."""
     asked, own = content_words(question), content_words(answer)
     return sum(not has_forms(asked, [word]) for word in own) < (2 if len(own) > 3 else 1)
@@ -53,3 +53,14 @@ def _key_share(item: Item) -> float:
     text, own = item.task.source.outline.text, own_roots(item)
     shown = roots(" ".join(text[slice(*span)] for span in item.evidence))
     return 1.0 if item.answer_span or not own else len(own & shown) / len(own)
+
+
+def check_copied(items: Sequence[Item]) -> Iterator[Verdict]:
+    """For a model that is trained to copy its keys, and is at fault where it does not."""
+    for item in items:
+        is_copied = item.answer_span or item.task.answer
+        yield (
+            item
+            if is_copied
+            else Rejection(item.text, "unsupported", f"the passage does not say {item.answer!r}")
+        )

@@ -12,6 +12,7 @@ from ..errors import QGenError, first_line
 from .snapshots import has_tokenizer, is_whole
 
 GENERATOR = "google/flan-t5-base"
+TUNED = "qgen-t5-base"  # that model with the adapter in this package
 READER = "deepset/tinyroberta-squad2"
 ENTAILMENT = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 NER = "dslim/distilbert-NER"

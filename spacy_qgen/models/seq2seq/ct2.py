@@ -2,7 +2,8 @@
 
 import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +15,16 @@ from .generator import MAX_DRAFT_TOKENS, Traits
 
 _CPU_BATCH_TOKENS = 1024  # larger batches are no faster on a CPU, and take more memory
 _GPU_BATCH_TOKENS = 4096
+_LIST_COST = 6  # a list of questions takes about as long as this many beams of one
 _GPU_NEEDS = "CTranslate2 needs an NVIDIA GPU and cuBLAS 12"
 
 
 class CTranslate2Engine:
     layout = "ctranslate2"
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, adapter: Path | None = None) -> None:
         self.name = name
+        self._adapter = adapter
         self._read_from(name)
 
     def describe(self) -> tuple[Any, Traits]:
@@ -30,17 +33,10 @@ class CTranslate2Engine:
     def search(
         self, prompts: Sequence[list[int]], prefix: list[int], beams: int, device: str
     ) -> list[list[tuple[list[int], float]]]:
-        tokenizer, traits = self.describe()
-        translator = self._translator.get("cpu" if resolve_device(device) == "cpu" else device)
-        is_on_cpu = translator.device == "cpu"
-        limit = _CPU_BATCH_TOKENS if is_on_cpu else _GPU_BATCH_TOKENS
+        tokenizer, _ = self.describe()
+        translator = self._on(device)
         pending: dict[int, Any] = {}
-        for places in even_batches(list(map(len, prompts)), beams, translator.num_translators, limit):
-            batch = [tokenizer.convert_ids_to_tokens(prompts[place]) for place in places]
-            # CTranslate2 pads to the longest prompt, so only one more prompt can set another length.
-            missing = min(steady_length(len(batch[0])), traits.max_prompt_tokens) - len(batch[0])
-            if missing and is_on_cpu:
-                batch.append(batch[0] + batch[0][-1:] * missing)
+        for places, batch in self._batches(prompts, beams, translator):
             futures = translator.translate_batch(
                 batch,
                 target_prefix=[tokenizer.convert_ids_to_tokens(prefix)] * len(batch) if prefix else None,
@@ -57,6 +53,50 @@ class CTranslate2Engine:
             list(zip(map(tokenizer.convert_tokens_to_ids, result.hypotheses), result.scores, strict=True))
             for result in results
         ]
+
+    def greedy(self, prompts: Sequence[list[int]], limit: int, device: str) -> list[list[tuple[int, float]]]:
+        """Each reply's tokens, up to and with its end, and their log-probabilities."""
+        replies: list[list[tuple[int, float]]] = [[] for _ in prompts]
+
+        def note(places: list[int], step: Any) -> bool:
+            """True ends a row, here the one that only pads its batch."""
+            if step.batch_id < len(places):
+                replies[places[step.batch_id]].append((step.token_id, step.log_prob))
+            return step.batch_id >= len(places)
+
+        translator = self._on(device)
+        futures = []
+        for places, batch in self._batches(prompts, _LIST_COST, translator):
+            futures += translator.translate_batch(
+                batch,
+                beam_size=1,
+                return_scores=True,
+                max_input_length=0,
+                max_decoding_length=limit,
+                asynchronous=True,
+                callback=partial(note, places),
+            )
+        for future in futures:
+            future.result()
+        return replies
+
+    def _on(self, device: str) -> Any:
+        return self._translator.get("cpu" if resolve_device(device) == "cpu" else device)
+
+    def _batches(
+        self, prompts: Sequence[list[int]], beams: int, translator: Any
+    ) -> Iterator[tuple[list[int], list[list[str]]]]:
+        """The places of each batch's prompts, and their tokens. A batch may end in one prompt more."""
+        tokenizer, traits = self.describe()
+        is_on_cpu = translator.device == "cpu"
+        limit = _CPU_BATCH_TOKENS if is_on_cpu else _GPU_BATCH_TOKENS
+        for places in even_batches(list(map(len, prompts)), beams, translator.num_translators, limit):
+            batch = [tokenizer.convert_ids_to_tokens(prompts[place]) for place in places]
+            # CTranslate2 pads to the longest prompt, so only one more prompt can set another length.
+            missing = min(steady_length(len(batch[0])), traits.max_prompt_tokens) - len(batch[0])
+            if missing and is_on_cpu:
+                batch.append(batch[0] + batch[0][-1:] * missing)
+            yield places, batch
 
     def to_disk(self, path: Path) -> None:
         shutil.copytree(self._folder(), path, dirs_exist_ok=True)
@@ -75,7 +115,7 @@ class CTranslate2Engine:
     def _open(self, device: str) -> tuple[Path, Any, Traits]:
         from .convert import TOKENIZER_FOLDER, TRAITS_FILE, converted
 
-        folder = converted(self._source)
+        folder = converted(self._source, self._adapter)
         with loading(self.name):
             traits = Traits(**json.loads((folder / TRAITS_FILE).read_text(encoding="utf-8")))
             return folder, load_tokenizer(folder / TOKENIZER_FOLDER), traits
