@@ -4,17 +4,13 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import ctranslate2
 import numpy
 import safetensors.torch
 import torch
-from ctranslate2.converters import TransformersConverter
-from transformers import AutoConfig, AutoModelForQuestionAnswering
-from transformers.models.bert.modeling_bert import BertPooler
+from transformers import AutoConfig
 
-from .hub import load_weights
 from .int8 import conversion_folder, convert_once, cpu_workers
 
 _HEAD_FILE = "head.safetensors"
@@ -52,17 +48,9 @@ class Int8Engine:
         return torch.from_numpy(numpy.array(output.last_hidden_state)[0])
 
 
-class _Converter(TransformersConverter):
-    def load_model(self, *args: Any, **kwargs: Any) -> Any:
-        model = load_weights(AutoModelForQuestionAnswering, self._model_name_or_path, "question answering")
-        self.head = model.qa_outputs.float().state_dict()
-        # The converter wants BERT's pooler, which a reader neither has nor uses.
-        if model.config.model_type == "bert":
-            model.base_model.pooler = BertPooler(model.config)
-        return model.base_model
-
-
 def _convert(source: Path, folder: Path) -> None:
-    converter = _Converter(str(source))
+    from .reader_converter import ReaderConverter  # importing it takes seconds
+
+    converter = ReaderConverter(str(source))
     converter.convert(str(folder), quantization="int8", force=True)
     safetensors.torch.save_file(converter.head, folder / _HEAD_FILE)
