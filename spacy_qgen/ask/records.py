@@ -158,6 +158,12 @@ class Item:
     variants: tuple["Item", ...] = ()
     signals: Mapping[str, float] = field(default_factory=dict)  # what the steps measured, for the score
 
+    @property
+    def misses_term(self) -> bool:
+        """Whether it was to be on a term, and does not name it."""
+        idea = self.task.idea
+        return bool(idea and idea.mentions and not idea.covers(self))
+
     def rng(self, seed: int, purpose: str) -> random.Random:
         """Its own, so that no result depends on the batch."""
         return random.Random(f"{seed} {purpose} {self.text}")

@@ -10,7 +10,7 @@ from .records import Check, Critic, Guesser, Kind, Verifier, Writer
 @dataclass(frozen=True)
 class Settings:
     writer: Writer
-    generator: Generator | None  # the seq2seq writer's. Any other writer picks its own answers
+    generator: Generator | None  # the seq2seq writer's
     reader: Reader
     target_ranker: TargetRanker
     witness: Callable[[str], Iterable[str]]  # the names that the pipeline's NER finds in a text
@@ -30,6 +30,12 @@ class Settings:
     checks: tuple[Check, ...] = ()  # the user's own
     topics: tuple[str, ...] = ()
     total: int | None = None  # in place of `n`: the documents of one call to `pipe` make one quiz
+    lists_pairs: bool = False  # the generator writes questions together with their answers
+
+    @property
+    def picks_answers(self) -> bool:
+        """Whether the writer does. Else the plan chooses each answer, before its question is written."""
+        return self.generator is None or self.lists_pairs
 
     @property
     def is_deep(self) -> bool:
@@ -55,4 +61,5 @@ class Settings:
     def reads(self, kind: Kind) -> bool:
         """The reader answers questions with spans. A statement asks none, and some answers are inferred."""
         asks_for_spans = self.generator is not None and self.generator.takes_answer
-        return self.verify and asks_for_spans and not (kind.is_quoted or kind.is_inferred)
+        is_inferred = kind.is_inferred and not self.lists_pairs  # which copies the reason that the text gives
+        return self.verify and asks_for_spans and not (kind.is_quoted or is_inferred)

@@ -14,20 +14,24 @@ _CONFIDENCE = 0.3
 
 
 def check_reading(settings: Settings, items: Sequence[Item]) -> Iterator[Verdict]:
-    pairs = [(item.text, item.task.passage.line.text) for item in items if settings.reads(item.task.kind)]
+    def is_read(item: Item) -> bool:
+        return settings.reads(item.task.kind) and not (item.task.kind.is_inferred and item.task.is_supplied)
+
+    pairs = [(item.text, item.task.passage.line.text) for item in items if is_read(item)]
     readings = iter(settings.reader.read(pairs, settings.device) if pairs else ())
     for item in items:
-        yield _judged(item, next(readings)) if settings.reads(item.task.kind) else item
+        yield _judged(item, next(readings)) if is_read(item) else item
 
 
 def _judged(item: Item, reading: Reading) -> Verdict:
     answer = item.answer or ""
-    if answer_match(reading.text, answer) <= MATCH:
+    if (match := answer_match(reading.text, answer)) <= MATCH:
         return Rejection(item.text, "other_answer" if reading.text else "unanswerable", reading.text)
     # Another target costs little, so a chosen one must also leave the reader in little doubt.
     if not item.task.is_supplied and reading.score < _CONFIDENCE:
         return Rejection(item.text, "ambiguous", reading.text)
-    return replace(item, score=read_score(item.score, answer, reading))
+    signals = {**item.signals, "reader": reading.score, "match": match}
+    return replace(item, score=read_score(item.score, answer, reading), signals=signals)
 
 
 def read_score(promise: float, answer: str, reading: Reading) -> float:

@@ -13,7 +13,7 @@ from ..ask.settings import Settings
 from ..checks.evidence import add_evidence
 from ..checks.explanation import check_explanations
 from ..checks.faithful import KeepUnfaithful, check_faithful
-from ..checks.key import check_key
+from ..checks.key import check_copied, check_key
 from ..checks.lists import check_lists
 from ..checks.own import run_own_check
 from ..checks.reading import check_reading
@@ -47,7 +47,7 @@ def searches_for(answers: Mapping[Source, Sequence[Answer]], settings: Settings)
     own = dict.fromkeys(answers, settings)
     if settings.total and (unsupplied := [source for source in answers if not answers[source]]):
         own.update(zip(unsupplied, shares_of(unsupplied, settings, settings.total), strict=True))
-    is_strict = settings.generator is None
+    is_strict = settings.picks_answers
     shared = Ledger(is_strict) if settings.total else None
     return {
         source: _search(source, answers[source], own[source], shared or Ledger(is_strict))
@@ -59,9 +59,9 @@ def _search(source: Source, answers: Sequence[Answer], settings: Settings, ledge
     if answers:
         return Search(source, SuppliedAnswers(source, answers, settings), ledger)
     # A document with no share of a quiz has no ideas to miss.
-    has_ideas = settings.topics or (settings.n and not settings.generator)
+    has_ideas = settings.topics or (settings.n and settings.picks_answers)
     ideas = ideas_of(source, settings.topics) if has_ideas else []
-    plan = (ChosenTargets if settings.generator else MainIdeas)(source, ideas, settings)
+    plan = (MainIdeas if settings.picks_answers else ChosenTargets)(source, ideas, settings)
     return Search(source, plan, ledger, ideas, settings.kinds)
 
 
@@ -73,7 +73,8 @@ def steps_for(searches: Searches, settings: Settings) -> Steps:
         add_evidence,
         check_lists,
         partial(check_repeats, searches),
-        *([] if settings.generator else [partial(check_key, settings.verifier is not None)]),
+        *([partial(check_key, settings.verifier is not None)] if settings.picks_answers else []),
+        *([check_copied] if settings.lists_pairs else []),
     ]
     dear: list[Check] = [
         partial(check_support, settings.verifier) if settings.verifier else partial(check_reading, settings),

@@ -13,7 +13,7 @@ from ..models.chat import ChatModel
 from ..models.conversation import Conversation
 from ..models.entailment import Entailment
 from ..models.function import FunctionModel
-from ..models.hub import ENTAILMENT, GENERATOR
+from ..models.hub import ENTAILMENT, GENERATOR, TUNED
 from ..models.script import Script
 from ..writers import chat, distractors
 
@@ -71,6 +71,8 @@ def _model(model: Any, endpoint: str | None, device: str) -> ChatModel:
         from ..models.endpoint import Endpoint
 
         return Endpoint(endpoint, name)
+    if model == TUNED:
+        raise QGenError(f"{TUNED} is a model of the small writer: give --writer seq2seq too.")
     if isinstance(model, str):
         from ..models.embedded import CHAT_MODEL, embedded_model
 

@@ -94,6 +94,9 @@ class QuestionGenerator(Pipe):
         parts = self._parts()
         if not self.settings.uses_reader:
             del parts["reader"]
+        helped = {"choice", "true_false", *([] if self.settings.lists_pairs else ["deep"])}
+        if not any(kind.name in helped for kind in self.settings.kinds):
+            del parts["untuned"]
         save_parts(Path(path), parts)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "QuestionGenerator":
@@ -104,7 +107,12 @@ class QuestionGenerator(Pipe):
 
     def _parts(self) -> dict[str, object]:
         settings = self.settings
-        return {"generator": settings.generator, "reader": settings.reader, "writer": settings.writer}
+        return {
+            "generator": settings.generator,
+            "untuned": getattr(settings.generator, "untuned", None),  # for distractors and deep answers
+            "reader": settings.reader,
+            "writer": settings.writer,
+        }
 
     def _annotate(self, docs: Sequence[Doc], on_questions: Callable[[int], object] | None) -> None:
         check_order(self._nlp)

@@ -60,9 +60,9 @@ class FollowUp:
         earlier = list(self._items(others))
         ideas = self._wished(wish, earlier)
         plan = (
-            ChosenTargets(self._source, ideas, settings)
-            if settings.generator
-            else MainIdeas(self._source, ideas, settings, earlier)
+            MainIdeas(self._source, ideas, settings, earlier)
+            if settings.picks_answers
+            else ChosenTargets(self._source, ideas, settings)
         )
         search = Search(self._source, plan, self._ledger(earlier), kinds=kinds)
         run({self._source: search}, settings, on_step)
@@ -125,7 +125,7 @@ class FollowUp:
         return sorted({span for each in own for span in self._source.outline.spans(each.start, each.end)})
 
     def _ledger(self, items: Sequence[Item]) -> Ledger:
-        ledger = Ledger(is_strict=self._settings.generator is None)
+        ledger = Ledger(is_strict=self._settings.picks_answers)
         for item in items:
             ledger.add(item)
         return ledger

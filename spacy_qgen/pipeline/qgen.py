@@ -11,7 +11,7 @@ from ..errors import QGenError
 from ..limits import check_count
 from ..models.hub import GENERATOR
 from ..protocols import DraftRanker, Generator, Reader, Scorer, Strategy, TargetRanker
-from .registry import make_seq2seq, trainable_component
+from .registry import make_draft_ranker, make_seq2seq, make_target_ranker, trainable_component
 from .witness import names_in
 
 
@@ -96,11 +96,18 @@ def make_qgen(
         raise QGenError("The seq2seq writer cannot write for a level: use the chat writer.")
     _check_belong(writer, "seq2seq", template=template, keep_unfaithful=keep_unfaithful or None)
     generator = chat = None
+    lists_pairs = False
     if writer == "seq2seq":
+        from ..models.seq2seq.tuned import Tuned
+        from ..writers.pairs import PairWriter
         from ..writers.seq2seq import Seq2SeqWriter
 
         generator = _generator(model, template)
         writer = Seq2SeqWriter(generator, draft_ranker, device, seed)
+        # A ranker of the user's, and `keep_unfaithful`, work on the drafts for one chosen answer.
+        has_ranker = target_ranker is not make_target_ranker() or draft_ranker is not make_draft_ranker()
+        if isinstance(generator, Tuned) and not (has_ranker or keep_unfaithful):
+            writer, lists_pairs = PairWriter(generator, writer, device), True
     elif writer == "chat":
         from .chat import make_chat
 
@@ -132,6 +139,7 @@ def make_qgen(
         ),
         topics=tuple(dict.fromkeys(filter(None, (" ".join(each.split()) for each in topics or ())))),
         total=total,
+        lists_pairs=lists_pairs,
     )
     trainable = trainable_component(nlp, name, settings, scorer)
     return trainable or QuestionGenerator(nlp, name, settings, scorer, chat)

@@ -11,7 +11,8 @@ from spacy.training import Example
 from spacy.util import registry
 from thinc.api import Model
 
-from ..models.hub import GENERATOR, LANGUAGE_MODEL, READER
+from ..errors import QGenError
+from ..models.hub import GENERATOR, LANGUAGE_MODEL, READER, TUNED
 from ..protocols import DraftRanker, Generator, Reader, Scorer, Strategy, TargetRanker
 from ..research.commonsense.design import Design
 
@@ -26,7 +27,12 @@ def make_seq2seq(
 ) -> Generator:
     from ..models.seq2seq.ct2 import CTranslate2Engine
     from ..models.seq2seq.generator import Seq2Seq
+    from ..models.seq2seq.tuned import Tuned
 
+    if name == TUNED:
+        if template or strategy or rare_words:
+            raise QGenError(f"{TUNED} has prompts of its own. For yours, name the model {GENERATOR}.")
+        return Tuned(language)
     generator = Seq2Seq(CTranslate2Engine(name), template, strategy, rare_words or (), language)
     generator.follow_recipe(Path(name).expanduser())
     return generator

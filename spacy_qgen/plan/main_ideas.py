@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from ..ask.records import Idea, Item, Kind, Outcome, Source, Task
 from ..ask.settings import Settings
@@ -33,7 +34,8 @@ class MainIdeas:
         self._settings = settings
         self._openings = Openings(source)
         self._aim = settings.critic.aim if settings.critic else 0.0
-        self._budget = 2 * settings.n + 3  # questions, so that cost follows n and not the document's length
+        # Questions, so that cost follows n and not the document's length. A generator's are cheap.
+        self._budget = 4 * settings.n + 8 if settings.generator else 2 * settings.n + 3
         self._past = [Outcome(item.task, 0, (item.text,)) for item in earlier]
         self._visits: Counter[tuple[Idea, Target, Kind]] = Counter()
         # The sentences in which an answer was chosen.
@@ -83,25 +85,33 @@ class MainIdeas:
     def _new_task(
         self, kind: Kind, places: Sequence[tuple[Idea, Target]], asked: Sequence[Task]
     ) -> Task | None:
-        # Without a model to guess distractors, an answer must be chosen that has peers in the text.
-        needs_answer = kind.is_quoted or (kind.suits and not self._settings.guesser)
         for idea, place in places:
             if note := language_note(self._source.outline.line(place.start, place.end), self._settings):
                 self.notes[note] = None
             elif (
                 task := self._answer(kind, idea, place)
-                if needs_answer
+                if self._needs_answer(kind, idea, place)
                 else self._open(kind, idea, place, asked)
             ):
                 return replace(task, idea=idea, aim=self._aim * kind.reach)
             self._visits[idea, place, kind] = _VISITS
         return None
 
+    def _needs_answer(self, kind: Kind, idea: Idea, place: Target) -> bool:
+        # Without a model to guess distractors, an answer must be chosen that has peers in the text.
+        if kind.is_quoted or (kind.suits and not self._settings.guesser):
+            return True
+        # A generator would list the same questions again, and it reads a table one row at a time.
+        is_spent = self._visits[idea, place, kind] or self._source.outline.layout.cells(place.start)
+        return bool(self._settings.generator and is_spent)
+
     def _open(self, kind: Kind, idea: Idea, place: Target, asked: Sequence[Task]) -> Task:
         """A task whose writer picks the answer."""
         earlier = (each for each in self._past if meet(each.task.target, place) and not each.task.answer)
         tried = tuple(dict.fromkeys(text for each in earlier for text in each.tried))[-_MOST_TRIED:]
         passage = self._source.outline.around(place.start, place.end, 0)
+        if self._settings.generator:  # it is shown no headings, which a list needs
+            passage = self._source.outline.structured(passage, place.start)
         task = Task(self._source, kind, place, passage, retry=self._visits[idea, place, kind], tried=tried)
         self._visits[idea, place, kind] += 1
         if kind.is_inferred and (cues := self._openings.cues(place)):
@@ -111,7 +121,10 @@ class MainIdeas:
 
     def _answer(self, kind: Kind, idea: Idea, place: Target) -> Task | None:
         outline = self._source.outline
-        for target in self._openings.answers(idea, place):
+        targets = self._openings.answers(idea, place)
+        if self._settings.generator and idea.source == "topic":  # the text need not define it
+            targets = chain(targets, self._openings.beside(idea, place))
+        for target in () if kind.is_inferred else targets:
             sentence = outline.sentence_at(target.start)
             if sentence not in self._answered and (kind.suits is None or kind.suits(self._source, target)):
                 self._answered.add(sentence)

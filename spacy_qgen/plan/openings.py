@@ -37,6 +37,13 @@ class Openings:
             if meet(target := Target(*span, 1.0), place) and self._is_told(idea, span):
                 yield target
 
+    def beside(self, idea: Idea, place: Target) -> Iterator[Target]:
+        """The best spans of the sentences that name a term."""
+        sentence_at = self._source.outline.sentence_at
+        named = {sentence_at(start) for start, _ in idea.mentions}
+        own = (each for each in self._spans if meet(each, place) and sentence_at(each.start) in named)
+        return (Target(each.start, each.end, 1.0) for each in own)
+
     def _is_told(self, idea: Idea, span: Span) -> bool:
         """Whether the rest of its sentence is enough to tell the term, and does not name it again."""
         terms, outline = self._source.terms, self._source.outline

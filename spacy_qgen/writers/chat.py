@@ -104,15 +104,9 @@ def _items(task: Task, mask: Mask, reply: Reply) -> Sequence[Verdict]:
         _item(task, Written(*map(mask.restore, written)), likelihood(reply, written.question) or _UNSCORED)
         for written in items_in(reply)
     ]
-    items.sort(key=_rank)
+    items.sort(key=lambda item: (item.misses_term, -item.score))
     cause = "was cut off" if reply.is_cut else "holds no question" if reply.text else "is empty"
     return items or [Rejection(mask.restore(reply.text)[:200], "no_draft", f"the model's reply {cause}")]
-
-
-def _rank(item: Item) -> tuple[bool, float]:
-    """First what names the term that was asked for, and then what the model found likeliest."""
-    idea = item.task.idea
-    return bool(idea and idea.mentions and not idea.covers(item)), -item.score
 
 
 def _item(task: Task, written: Written, score: float) -> Item:

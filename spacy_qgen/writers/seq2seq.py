@@ -17,6 +17,16 @@ from ..text.passages import PROMPT_CHARS, Passage
 DRAFTS = 5
 
 
+def masking_of(task: Task, shown: Passage, generator: Generator, free_answer: str | None) -> Masking:
+    labels = {entity.start: entity.label for entity in shown.entities}
+    masked = [
+        (Mention(*shown.on_line(each.start, each.end), each.tag), labels.get(each.start, ""))
+        for each in task.source.masked
+        if shown.shows(each.start, each.end)
+    ]
+    return Masking(shown.line.text, masked, generator, free_answer)
+
+
 class Exchange:
     """One task's request to a generator, and the way back for its drafts."""
 
@@ -30,13 +40,7 @@ class Exchange:
         sentence = task.source.outline.line(*span) if span else line
         drafts = max(DRAFTS, 2 * task.count + 2)
         self.unmasked = Request(line, answer, drafts, task.opening, seed, free, task.retry, sentence)
-        labels = {entity.start: entity.label for entity in shown.entities}
-        masked = [
-            (Mention(*shown.on_line(each.start, each.end), each.tag), labels.get(each.start, ""))
-            for each in task.source.masked
-            if shown.shows(each.start, each.end)
-        ]
-        self._masking = Masking(line, masked, generator, free)
+        self._masking = masking_of(task, shown, generator, free)
 
     @property
     def request(self) -> Request:
@@ -87,9 +91,10 @@ class Seq2SeqWriter:
         items: dict[str, Verdict] = {}
         for _, draft in sorted(ranked, key=lambda pair: (bool(outside_reference(pair[1].text)), -pair[0])):
             if draft.text not in items and draft.text not in task.tried:
-                score = promise(draft.text, likelihood_of(draft), request.sentence, request.passage)
+                signals = {"question": likelihood_of(draft)}
+                score = promise(draft.text, signals["question"], request.sentence, request.passage)
                 meta = {"triples": draft.triples} if draft.triples else {}
                 items[draft.text] = Item(
-                    task, draft.text, task.answer, task.answer_span, score=score, meta=meta
+                    task, draft.text, task.answer, task.answer_span, score=score, meta=meta, signals=signals
                 )
         return list(items.values())

@@ -66,7 +66,7 @@ def test_one_download_is_announced_and_then_the_network_is_left_alone(hub, caplo
 
 def test_every_default_model_is_pinned():
     names = [value for key, value in vars(module).items() if key.isupper() and isinstance(value, str)]
-    assert {*names, *module.PRESETS.values()} == module._PINS.keys()
+    assert {*names, *module.PRESETS.values()} - {module.TUNED} == module._PINS.keys()
 
 
 def test_a_cached_main_is_used_whatever_its_commit_but_the_pin_comes_first(hub, fill):

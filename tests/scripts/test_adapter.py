@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+from unittest.mock import Mock
 
 import pytest
 import torch
@@ -13,6 +14,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 from scripts import adapter_examples, adapter_sources, train_adapter
 from scripts.adapter_sources import Pair
 from spacy_qgen.models.seq2seq.adapter import merge
+from spacy_qgen.models.seq2seq.convert import converted
 
 PASSAGE = "Mara Quill built the dam in 1931. The ferry sank because a storm tore it loose."
 GOOD = [Pair("Why did the ferry sink?", 49, 78, True), Pair("Who built the dam?", 0, 10)]
@@ -52,6 +54,14 @@ def test_the_merged_model_is_the_one_that_was_trained(base, tmp_path):
     assert after == pytest.approx(wanted, abs=0.01) and after < before - 0.05
 
 
+def test_a_read_only_cache_costs_a_conversion_for_each_run(base, tmp_path, empty_cache, monkeypatch, caplog):
+    adapter, plain = train(base, tmp_path), converted(str(base))
+    monkeypatch.setattr("spacy_qgen.models.int8.FileLock", Mock(side_effect=PermissionError("read-only")))
+    merged = converted(str(base), adapter)
+    assert (merged / "model.bin").read_bytes() != (plain / "model.bin").read_bytes()
+    assert empty_cache not in merged.parents and "cannot be written" in caplog.text
+
+
 @pytest.mark.parametrize(
     "question", ["Who built the dam in Oslo?", "Who built this?", "Which dam did Mara Quill build?"]
 )
@@ -63,10 +73,10 @@ def test_a_list_follows_the_text():
     example = next(adapter_examples.lists(PASSAGE, GOOD, random.Random(0)))
     assert example.prompt.endswith(f" questions. Passage: {PASSAGE}")
     assert example.reply.split(" | ") == [
-        "Who built the dam?",
         "Mara Quill",
-        "Why did the ferry sink?",
+        "Who built the dam?",
         "because a storm tore it loose",
+        "Why did the ferry sink?",
     ]
 
 

@@ -1,12 +1,12 @@
 """Converting a checkpoint to CTranslate2 int8, once, into the user's cache."""
 
-import atexit
 import json
 import shutil
 import tempfile
 import zlib
 from dataclasses import asdict
 from functools import partial
+from multiprocessing.util import Finalize
 from pathlib import Path
 
 from transformers import AutoConfig
@@ -45,7 +45,7 @@ def converted(name: str, adapter: Path | None = None) -> Path:
 
 def _temporary() -> Path:
     folder = Path(tempfile.mkdtemp(prefix="spacy-qgen-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    Finalize(None, shutil.rmtree, (folder, True), exitpriority=0)  # a forked worker skips `atexit`
     return folder
 
 

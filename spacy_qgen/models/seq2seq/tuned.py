@@ -13,7 +13,7 @@ from .ct2 import CTranslate2Engine
 from .generator import Seq2Seq
 
 ADAPTER = Path(__file__).with_name("data") / "adapter.safetensors"
-_BAR = "|"  # stands between a question and its answer, and before the next question
+_BAR = "|"  # stands between an answer and its question, and before the next answer
 _PAIR_TOKENS = 48
 
 
@@ -38,8 +38,8 @@ class Phrase(NamedTuple):
 
 
 def listing(pairs: Sequence[tuple[str, str]]) -> str:
-    """The reply that the model is trained to give."""
-    return f" {_BAR} ".join(part for pair in pairs for part in pair)
+    """The reply that the model is trained to give. It words a question better once it knows the answer."""
+    return f" {_BAR} ".join(part for question, answer in pairs for part in (answer, question))
 
 
 class Tuned(Seq2Seq):
@@ -67,9 +67,9 @@ class Tuned(Seq2Seq):
             for order, reply in zip(prompts, replies, strict=True):
                 phrases = self._phrases(reply[: _PAIR_TOKENS * order.count_wanted])
                 found[order] = [
-                    (first, second)
-                    for first, second in pairwise(phrases)
-                    if first.text.endswith("?") and not second.text.endswith("?")
+                    (question, answer)
+                    for answer, question in pairwise(phrases)
+                    if question.text.endswith("?") and not answer.text.endswith("?")
                 ]
         return [found.get(order, []) for order in orders]
 

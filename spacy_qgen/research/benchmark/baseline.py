@@ -1,6 +1,6 @@
 """The job as a competent user writes it with `transformers`, in float32.
 
-It is given qgen's own choice of answers and its rule for a reader's match, so that it keeps what it can.
+It gets the target ranker's answers and qgen's rule for a reader's match, so that it keeps what it can.
 """
 
 import time
@@ -14,7 +14,7 @@ from transformers import AutoModelForSeq2SeqLM
 
 from ...checks.reading import MATCH
 from ...extensions import answers_to_ask
-from ...models.hub import READER, find_checkpoint, load_tokenizer, loading
+from ...models.hub import GENERATOR, READER, TUNED, find_checkpoint, load_tokenizer, loading
 from ...models.process import resolve_device
 from ...models.reader import ExtractiveReader
 from ...models.seq2seq.generator import MAX_DRAFT_TOKENS
@@ -37,12 +37,12 @@ _TRIAL_PROMPTS = 8
 class Baseline:
     def __init__(self, nlp: Language, model: str, has_our_context: bool, batch_size: int = 1) -> None:
         self._nlp = nlp
-        self._settings = component_of(nlp).settings
+        self._settings = replace(component_of(nlp).settings, lists_pairs=False)
         self._device = resolve_device(self._settings.device)
         self._chars = PROMPT_CHARS if has_our_context else _PARAGRAPH_CHARS
         self._batch_size = batch_size
         self._reader = ExtractiveReader(READER, int8=False)
-        folder = find_checkpoint(model)
+        folder = find_checkpoint(GENERATOR if model == TUNED else model)
         with loading(model):
             self._tokenizer = load_tokenizer(folder)
             self._model = AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=torch.float32)

@@ -76,7 +76,9 @@ def _measure(trial: Trial, order: Order, documents: Sequence[Document], launched
         ask = partial(questions_of, worker)
     ask([PLAIN_DOCUMENT])
     trial.start_up = time.time() - launched
-    generator.generate = timed(generator.generate, trial)
+    for job in ("generate", "pairs"):
+        if hasattr(generator, job):
+            setattr(generator, job, timed(getattr(generator, job), trial))
     return finished(trial, lambda: ask(documents))
 
 
