@@ -22,6 +22,7 @@ vars:
   commonsense_test_pairs: 300  # of each set
   comet_steps: 200  # of 48 ATOMIC triples
   atomic_pairs: 9600
+  adapter_examples: 2600
   ablation_steps: 160  # of each ablation, and of the full model beside them
 
 directories: ["packages"]
@@ -140,6 +141,7 @@ assets:
 
 workflows:
   ranker: ["ranker_assets", "ranker_train"]
+  adapter: ["adapter_examples", "adapter_train"]
   all: ["assets", "prepare", "train", "evaluate", "package"]
   compare: ["assets", "prepare", "compare_runs", "compare_report"]
   smoke: ["smoke_prepare", "smoke_train", "smoke_evaluate", "smoke_package"]
@@ -253,6 +255,22 @@ commands:
     script: ["python -m scripts.train_ranker spacy_qgen/plan/targets/data/ranker.json.gz"]
     deps: ["assets/data/ranker_sources.json", "scripts/train_ranker.py", "spacy_qgen/plan/targets/features.py"]
     outputs: ["spacy_qgen/plan/targets/data/ranker.json.gz"]
+
+  - name: "adapter_examples"
+    help: "Make the small writer's training examples from the data under SPACY_QGEN_MIRROR"
+    script: ["python -m scripts.adapter_examples training/adapter/examples.jsonl"]
+    deps: ["assets/written_questions.jsonl.gz", "scripts/adapter_examples.py", "scripts/adapter_sources.py"]
+    outputs: ["training/adapter/examples.jsonl"]
+
+  - name: "adapter_train"
+    help: "Train its adapter, in place of the one in this clone. A run stops after 50 minutes, and the next goes on"
+    script:
+      - >-
+        python -m scripts.train_adapter training/adapter/examples.jsonl
+        spacy_qgen/models/seq2seq/data/adapter.safetensors --limit ${vars.adapter_examples}
+        --device ${vars.device}
+    deps: ["training/adapter/examples.jsonl"]
+    no_skip: true
 
   - name: "commonsense_assets"
     help: "Download and verify the commonsense model's data, or take it from SPACY_QGEN_MIRROR"

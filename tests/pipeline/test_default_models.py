@@ -11,6 +11,7 @@ import torch
 from support import ask, assert_offsets, needs_sm, texts
 
 import spacy_qgen
+from spacy_qgen.models.seq2seq.tuned import Order
 
 pytestmark = pytest.mark.models
 
@@ -157,3 +158,14 @@ print(sum(a == b for a, b in zip(alone, generator.complete(prompts, 2, "cpu"))))
     # MKL, which CTranslate2 picks on Intel's processors, rounds a score's last digit by the batch's size.
     env = os.environ | kernels | {"CT2_USE_MKL": "0"}
     assert subprocess.check_output([sys.executable, "-c", code], env=env).strip() == b"7"
+
+
+def test_the_tuned_model_lists_questions_and_asks_for_an_answer():
+    nlp = spacy_qgen.load(3, model="qgen-t5-base")
+    doc = nlp(TEXT)
+    assert len(set(texts(doc))) == 3
+    assert_offsets(TEXT, doc._.questions)
+    (question,) = ask(nlp, TEXT, ["Warsaw"])._.questions
+    assert "Marie Curie born" in question.text
+    (pairs,) = nlp.get_pipe("qgen").settings.generator.pairs([Order(TEXT, 3)], "cpu")
+    assert pairs and all(answer.text.lower() in TEXT.lower() for _, answer in pairs)
