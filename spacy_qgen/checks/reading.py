@@ -25,13 +25,12 @@ def check_reading(settings: Settings, items: Sequence[Item]) -> Iterator[Verdict
 
 def _judged(item: Item, reading: Reading) -> Verdict:
     answer = item.answer or ""
-    if (match := answer_match(reading.text, answer)) <= MATCH:
+    if answer_match(reading.text, answer) <= MATCH:
         return Rejection(item.text, "other_answer" if reading.text else "unanswerable", reading.text)
     # Another target costs little, so a chosen one must also leave the reader in little doubt.
     if not item.task.is_supplied and reading.score < _CONFIDENCE:
         return Rejection(item.text, "ambiguous", reading.text)
-    signals = {**item.signals, "reader": reading.score, "match": match}
-    return replace(item, score=read_score(item.score, answer, reading), signals=signals)
+    return replace(item, score=read_score(item.score, answer, reading))
 
 
 def read_score(promise: float, answer: str, reading: Reading) -> float:

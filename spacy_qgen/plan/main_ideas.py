@@ -101,9 +101,10 @@ class MainIdeas:
         # Without a model to guess distractors, an answer must be chosen that has peers in the text.
         if kind.is_quoted or (kind.suits and not self._settings.guesser):
             return True
+        if self._settings.generator is None:
+            return False
         # A generator would list the same questions again, and it reads a table one row at a time.
-        is_spent = self._visits[idea, place, kind] or self._source.outline.layout.cells(place.start)
-        return bool(self._settings.generator and is_spent)
+        return bool(self._visits[idea, place, kind] or self._source.outline.layout.cells(place.start))
 
     def _open(self, kind: Kind, idea: Idea, place: Target, asked: Sequence[Task]) -> Task:
         """A task whose writer picks the answer."""
@@ -120,11 +121,13 @@ class MainIdeas:
         return task
 
     def _answer(self, kind: Kind, idea: Idea, place: Target) -> Task | None:
+        if kind.is_inferred:  # no span of the text is its answer
+            return None
         outline = self._source.outline
         targets = self._openings.answers(idea, place)
         if self._settings.generator and idea.source == "topic":  # the text need not define it
             targets = chain(targets, self._openings.beside(idea, place))
-        for target in () if kind.is_inferred else targets:
+        for target in targets:
             sentence = outline.sentence_at(target.start)
             if sentence not in self._answered and (kind.suits is None or kind.suits(self._source, target)):
                 self._answered.add(sentence)

@@ -50,5 +50,4 @@ def _item(task: Task, masking: Masking, question: Phrase, answer: Phrase) -> Ite
         finish(masking.restore(question.text)),
         without_stop(masking.restore(answer.text)) or None,
         score=question.likelihood * answer.likelihood,
-        signals={"question": question.likelihood, "weakest": question.weakest, "answer": answer.likelihood},
     )

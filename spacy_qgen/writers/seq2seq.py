@@ -91,10 +91,9 @@ class Seq2SeqWriter:
         items: dict[str, Verdict] = {}
         for _, draft in sorted(ranked, key=lambda pair: (bool(outside_reference(pair[1].text)), -pair[0])):
             if draft.text not in items and draft.text not in task.tried:
-                signals = {"question": likelihood_of(draft)}
-                score = promise(draft.text, signals["question"], request.sentence, request.passage)
+                score = promise(draft.text, likelihood_of(draft), request.sentence, request.passage)
                 meta = {"triples": draft.triples} if draft.triples else {}
                 items[draft.text] = Item(
-                    task, draft.text, task.answer, task.answer_span, score=score, meta=meta, signals=signals
+                    task, draft.text, task.answer, task.answer_span, score=score, meta=meta
                 )
         return list(items.values())

@@ -34,7 +34,6 @@ class Order(NamedTuple):
 class Phrase(NamedTuple):
     text: str
     likelihood: float  # of a token, on average
-    weakest: float  # that of its least likely token
 
 
 def listing(pairs: Sequence[tuple[str, str]]) -> str:
@@ -81,4 +80,4 @@ class Tuned(Seq2Seq):
         for (is_stop, run), _ in pairwise(runs):
             if not is_stop:
                 ids, scores = zip(*run, strict=True)
-                yield Phrase(self._text(tokenizer, list(ids)), math.exp(fmean(scores)), math.exp(min(scores)))
+                yield Phrase(self._text(tokenizer, list(ids)), math.exp(fmean(scores)))
