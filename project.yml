@@ -22,7 +22,6 @@ vars:
   commonsense_test_pairs: 300  # of each set
   comet_steps: 200  # of 48 ATOMIC triples
   atomic_pairs: 9600
-  adapter_examples: 2600
   ablation_steps: 160  # of each ablation, and of the full model beside them
 
 directories: ["packages"]
@@ -141,7 +140,7 @@ assets:
 
 workflows:
   ranker: ["ranker_assets", "ranker_train"]
-  adapter: ["adapter_examples", "adapter_train"]
+  adapter: ["adapter_examples", "adapter_first", "adapter_second", "adapter_third"]
   all: ["assets", "prepare", "train", "evaluate", "package"]
   compare: ["assets", "prepare", "compare_runs", "compare_report"]
   smoke: ["smoke_prepare", "smoke_train", "smoke_evaluate", "smoke_package"]
@@ -194,7 +193,7 @@ commands:
     outputs: ["packages/en_${vars.name}-${vars.version}/dist"]
 
   - name: "compare_runs"
-    help: "Train and score every strategy, and score the untuned default. Finished runs are not repeated"
+    help: "Train and score every strategy, and score untuned Flan-T5. Finished runs are not repeated"
     script:
       - >-
         python -m scripts.compare_runs ${vars.config} --best ${vars.strategy} --device ${vars.device}
@@ -258,18 +257,44 @@ commands:
 
   - name: "adapter_examples"
     help: "Make the small writer's training examples from the data under SPACY_QGEN_MIRROR"
-    script: ["python -m scripts.adapter_examples training/adapter/examples.jsonl"]
-    deps: ["assets/written_questions.jsonl.gz", "scripts/adapter_examples.py", "scripts/adapter_sources.py"]
-    outputs: ["training/adapter/examples.jsonl"]
+    script:
+      - "python -m scripts.adapter_examples 1 training/adapter/first.jsonl"
+      - "python -m scripts.adapter_examples 2 training/adapter/second.jsonl"
+      - "python -m scripts.adapter_examples 3 training/adapter/third.jsonl"
+    deps:
+      - "assets/written_questions.jsonl.gz"
+      - "assets/judged_questions.jsonl.gz"
+      - "assets/mended_questions.jsonl.gz"
+      - "scripts/adapter_examples.py"
+      - "scripts/adapter_sources.py"
+    outputs: ["training/adapter/first.jsonl", "training/adapter/second.jsonl", "training/adapter/third.jsonl"]
 
-  - name: "adapter_train"
-    help: "Train its adapter, in place of the one in this clone. A run stops after 50 minutes, and the next goes on"
+  - name: "adapter_first"
+    help: "Train its adapter to ask. A run stops after 50 minutes, and the next goes on"
     script:
       - >-
-        python -m scripts.train_adapter training/adapter/examples.jsonl
-        spacy_qgen/models/seq2seq/data/adapter.safetensors --limit ${vars.adapter_examples}
+        python -m scripts.train_adapter training/adapter/first.jsonl training/adapter/first.safetensors
         --device ${vars.device}
-    deps: ["training/adapter/examples.jsonl"]
+    deps: ["training/adapter/first.jsonl"]
+    no_skip: true
+
+  - name: "adapter_second"
+    help: "Train it to keep to a sentence's words, and to judge"
+    script:
+      - >-
+        python -m scripts.train_adapter training/adapter/second.jsonl training/adapter/second.safetensors
+        --start training/adapter/first.safetensors --device ${vars.device}
+    deps: ["training/adapter/second.jsonl", "training/adapter/first.safetensors"]
+    no_skip: true
+
+  - name: "adapter_third"
+    help: "Train it on its own mended drafts, and put it in place of the one in this clone"
+    script:
+      - >-
+        python -m scripts.train_adapter training/adapter/third.jsonl
+        spacy_qgen/models/seq2seq/data/adapter.safetensors --start training/adapter/second.safetensors
+        --halfway --device ${vars.device}
+    deps: ["training/adapter/third.jsonl", "training/adapter/second.safetensors"]
     no_skip: true
 
   - name: "commonsense_assets"

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-import spacy_qgen
+from spacy_qgen.corpus.order import Order
 
 from .squad import Paragraph, parser, read_paragraphs
 
@@ -22,7 +22,7 @@ def document(paragraphs: Sequence[Paragraph], words: int) -> str:
 def main() -> None:
     args = parser(__doc__).parse_args()
     paragraphs = read_paragraphs(args.file, args.sample, args.seed)
-    nlp = spacy_qgen.load(20, entities="spacy")
+    nlp = Order({"n": 20}, entities="spacy").load()  # as the command does
     nlp("The lighthouse of Alexandria was finished in 280 BC.")  # loads the models
     for words in _WORDS:
         text = document(paragraphs, words)

@@ -51,6 +51,7 @@ def report(name: str, rows: Sequence[dict[str, str]], label: str) -> None:
 def main() -> None:
     options = labelled("options.tsv")
     report("ACCEPTED", labelled("signals.tsv"), "accept")
+    report("TUNED_ACCEPTED", labelled("tuned.tsv"), "accept")
     report("RIGHT", options, "right")
     report("PLAUSIBLE", [row for row in options if row["label"] != "right"], "plausible")
 

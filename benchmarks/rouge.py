@@ -46,7 +46,7 @@ def main() -> None:
     args = arguments.parse_args()
     paragraphs = read_paragraphs(args.file, args.sample, args.seed)
     documents = documents_of(paragraphs, has_answers=True)
-    nlp = spacy_qgen.load(entities="spacy", verify=False)
+    nlp = spacy_qgen.load(entities="spacy", model=GENERATOR, verify=False)
     theirs = baseline_questions(nlp, documents, args.kept)
     results = (result for batch in batches(documents, BATCH_SIZE) for result in results_of(nlp, batch))
     ours = [by_answer(result.questions, result.report.requested) for result in results]

@@ -1,15 +1,18 @@
-"""Write the prompts and replies on which the small writer's adapter is trained."""
+"""Write the prompts and replies on which the small writer's adapter is trained in one of its stages."""
 
 import argparse
+import math
 import os
 import random
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+import regex
 import spacy
 import srsly
 
@@ -20,19 +23,57 @@ from spacy_qgen.checks.wording import flaw_of
 from spacy_qgen.delex.masking import Masking
 from spacy_qgen.lang.en.standalone import UNNAMED, outside_reference
 from spacy_qgen.models.seq2seq.templates import INSTRUCTION, fill
-from spacy_qgen.models.seq2seq.tuned import Order, listing
+from spacy_qgen.models.seq2seq.tuned import GOOD, POOR, WRONG, Brief, Pair
 from spacy_qgen.pipeline.registry import make_seq2seq
-from spacy_qgen.text.compare import holds
-from spacy_qgen.text.passages import PROMPT_CHARS, Outline
+from spacy_qgen.text.compare import roots, seams
+from spacy_qgen.text.passages import PROMPT_CHARS, Outline, Span
+from spacy_qgen.text.windows import LEAD_CHARS, window_of
 
 from . import adapter_sources as sources
-from .adapter_sources import Asked, Pair
+from .adapter_sources import Asked
 from .fetch_assets import VARIABLE
 
-_COUNTS = (3, 4, 5, 5, 6)  # as the writer asks for them
-_WHY_SHARE, _TOPIC_SHARE = 0.25, 0.1  # of the passages, which are shown a second time with such a prompt
+
+class Part(NamedTuple):
+    """The examples of one form that a stage takes from one source."""
+
+    form: str
+    source: str
+    count: int | None = None  # at most
+    seams: float = math.inf  # at most, between a question and its sentence
+
+
+_STAGES = {
+    1: [
+        Part("write", "written", 3400),
+        Part("answer", "written", 120),
+        Part("answer", "squad", 200),
+        Part("answer", "stories", 60),
+        Part("answer", "chat_drafts", 40),
+    ],
+    2: [
+        Part("write", "plain"),
+        Part("judge", "drafts", 2000, seams=2),
+        Part("judge", "plain", 1500),
+        Part("answer", "plain", 100),
+        Part("answer", "squad", 200),
+    ],
+    3: [
+        Part("write", "mended"),
+        Part("write", "second_drafts", 250),
+        Part("write", "written", 750, seams=1),
+        Part("judge", "second_drafts", 1500),
+        Part("judge", "mended", 350),
+        Part("judge", "drafts", 150),
+        Part("answer", "mended", 100),
+        Part("answer", "squad", 160),
+    ],
+}
+_WHY_SHARE, _TOPIC_SHARE = 0.7, 0.1  # of the pairs that would suit such a prompt
 _TOPIC_WORDS = 3
-_FOR_ANSWERS = {"written": 450, "squad": 500, "stories": 200, "chat_drafts": 100}
+_ASKS_WHY = regex.compile(r"Why |How (?:do|does|did|can) |What (?:happen|cause)")
+# Words that any question may add to its text's.
+_FRAME = roots("called term name kind type part many much long often happen happened use used say said")
 
 
 class Example(NamedTuple):
@@ -41,68 +82,110 @@ class Example(NamedTuple):
     reply: str
 
 
-def checked(passage: str, pairs: Iterable[Pair]) -> list[Pair]:
-    """Those that pass the checks which need no model."""
-    guard = Guard(passage)
+class Placed(NamedTuple):
+    """A question in its passage."""
 
-    def passes(question: str, answer: str) -> bool:
-        is_vague = outside_reference(question) or UNNAMED.search(question)
-        is_flawed = is_vague or flaw_of(question, answer, passage) or is_circular(question, answer)
-        return not is_flawed and not isinstance(guard.check(question, 0), Rejection)
+    outline: Outline
+    question: str
+    span: Span  # of its answer
+    label: str
 
-    return [each for each in pairs if passes(each.question, passage[each.start : each.end])]
+    @property
+    def pair(self) -> Pair:
+        return Pair(self.question, self.outline.text[slice(*self.span)])
 
+    @property
+    def seams(self) -> int:
+        return seams(self.question, self.outline.line(*self.span))
 
-def lists(passage: str, pairs: Sequence[Pair], rng: random.Random) -> Iterator[Example]:
-    def example(form: str, order: Order, own: Sequence[Pair]) -> Example:
-        in_order = sorted(own[: order.count_wanted], key=lambda pair: pair.start)
-        return Example(
-            form, order.prompt, listing([(p.question, passage[p.start : p.end]) for p in in_order])
-        )
-
-    count, fewest = rng.choice(_COUNTS), min(_COUNTS)
-    # Only a passage with little to ask teaches the model to stop early.
-    yield example("list", Order(passage, min(count, len(pairs)) if len(pairs) >= fewest else count), pairs)
-    if (whys := [each for each in pairs if each.asks_why]) and rng.random() < _WHY_SHARE:
-        yield example("why", Order(passage, fewest, asks_why=True), whys)
-    answers = (passage[each.start : each.end] for each in pairs)
-    terms = [each for each in answers if len(each.split()) <= _TOPIC_WORDS and not each[0].isdigit()]
-    if terms and rng.random() < _TOPIC_SHARE:
-        topic = rng.choice(terms).removeprefix("the ").removeprefix("a ")
-        on_it = [each for each in pairs if holds(f"{each.question} {passage[each.start : each.end]}", topic)]
-        yield example("topic", Order(passage, fewest, topic=topic), on_it)
+    @property
+    def window(self) -> str:
+        return window_of(self.outline, self.span, LEAD_CHARS).line.text
 
 
-def for_answers(name: str, asked: Iterable[Asked], rng: random.Random) -> Iterator[Example]:
-    """With as much of the passage as the writer shows around an answer."""
-    nlp = spacy.blank("en")
+def placed(asked: Iterable[Asked], rng: random.Random) -> list[Placed]:
+    """Shuffled. An answer that stands in several sentences is taken from the one nearest its question."""
+    nlp, found = spacy.blank("en"), []
     nlp.add_pipe("sentencizer")
-    every = [(passage, pair) for passage, pairs in asked for pair in pairs]
-    for passage, pair in rng.sample(every, len(every)):
-        shown = Outline(nlp(passage)).around(pair.start, pair.end, PROMPT_CHARS)
-        line, span = shown.line.text, shown.on_line(pair.start, pair.end)
-        if checked(line, [Pair(pair.question, *span)]):
-            yield Example(f"answer, {name}", fill(INSTRUCTION, Request(line, span)), pair.question)
+    for passage, entries in asked:
+        outline = Outline(nlp(passage))
+        for question, start, end, label in entries:
+            mentions = regex.finditer(rf"(?i)(?<!\w){regex.escape(passage[start:end])}(?!\w)", passage)
+            spans = [(start, end), *(each.span() for each in mentions)]
+            shared = [len(roots(question) & roots(outline.line(*span))) for span in spans]
+            found.append(Placed(outline, question, spans[shared.index(max(shared))], label))
+    return rng.sample(found, len(found))
 
 
-def examples_of(data: Path, rng: random.Random) -> list[Example]:
-    asked = {name: list(getattr(sources, name)(data)) for name in _FOR_ANSWERS}
-    kept = ((passage, checked(passage, pairs)) for passage, pairs in asked["written"])
-    examples = [each for passage, pairs in kept if pairs for each in lists(passage, pairs, rng)]
-    for name, count in _FOR_ANSWERS.items():
-        examples += islice(for_answers(name, asked[name], rng), count)
-    rng.shuffle(examples)
-    return examples
+def passes(pair: Pair, shown: str) -> bool:
+    """Whether it passes the checks that need no model."""
+    is_vague = outside_reference(pair.question) or UNNAMED.search(pair.question)
+    is_flawed = is_vague or flaw_of(*pair, shown) or is_circular(*pair)
+    return not is_flawed and not isinstance(Guard(shown).check(pair.question, 0), Rejection)
+
+
+def keeps_close(each: Placed) -> bool:
+    """A model of this size garbles a question when it is taught to reword the text."""
+    own = roots(each.question) - _FRAME
+    return own <= roots(each.window) and 2 * len(own & roots(each.outline.line(*each.span))) >= len(own)
+
+
+def to_write(every: Sequence[Placed], rng: random.Random) -> Iterator[Example]:
+    for each in every:
+        sentence, pair = each.outline.line(*each.span), each.pair
+        if keeps_close(each) and passes(pair, each.window):
+            brief = Brief(each.window.removesuffix(sentence).strip(), sentence)
+            if _ASKS_WHY.match(pair.question) and rng.random() < _WHY_SHARE:
+                yield Example("why", brief._replace(asks_why=True).prompt, pair.reply)
+            elif _is_a_term(pair.answer) and rng.random() < _TOPIC_SHARE:
+                topic = regex.sub(r"(?i)^(?:the|an?) ", "", pair.answer)
+                yield Example("topic", brief._replace(topic=topic).prompt, pair.reply)
+            else:
+                yield Example("pair", brief.prompt, pair.reply)
+
+
+def _is_a_term(answer: str) -> bool:
+    return len(answer.split()) <= _TOPIC_WORDS and not answer[0].isdigit()
+
+
+def to_judge(every: Sequence[Placed]) -> Iterator[Example]:
+    """Those that pass the rules, since the others never come before the critic."""
+    for each in every:
+        if passes(each.pair, each.window):
+            reply = {"accept": GOOD, "wrong": WRONG}.get(each.label, POOR)
+            yield Example(reply, each.pair.trial(each.window), reply)
+
+
+def for_answers(every: Sequence[Placed]) -> Iterator[Example]:
+    """With as much of the passage as the writer shows around an answer."""
+    for each in every:
+        shown = each.outline.around(*each.span, PROMPT_CHARS)
+        if passes(each.pair, shown.line.text):
+            request = Request(shown.line.text, shown.on_line(*each.span))
+            yield Example("answer", fill(INSTRUCTION, request), each.question)
+
+
+def examples_of(data: Path, stage: int, rng: random.Random) -> list[Example]:
+    read = cache(lambda source: placed(getattr(sources, source)(data), rng))
+    examples: list[Example] = []
+    for part in _STAGES[stage]:
+        own = [each for each in read(part.source) if each.seams <= part.seams]
+        good = [each for each in own if each.label == "accept"]
+        # The forms start at different ends of a source, so that they share few questions.
+        forms = {"write": to_write(good, rng), "judge": to_judge(own), "answer": for_answers(good[::-1])}
+        examples += islice(forms[part.form], part.count)
+    return rng.sample(examples, len(examples))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("stage", type=int, choices=_STAGES)
     parser.add_argument("output", type=Path)
     args = parser.parse_args()
     data = Path(os.environ.get(VARIABLE, "")).expanduser()
     if not os.environ.get(VARIABLE) or not data.is_dir():
         sys.exit(f"Error: set {VARIABLE} to a folder with the data that docs/research/adapter.md lists.")
-    examples, generator = examples_of(data, random.Random(0)), make_seq2seq()
+    examples, generator = examples_of(data, args.stage, random.Random(0)), make_seq2seq()
     maskings = (Masking(each.prompt, (), generator, each.reply) for each in examples)
     args.output.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_jsonl(args.output, ({"prompt": m.edited.text, "reply": m.free_answer} for m in maskings))

@@ -59,7 +59,7 @@ changes in points.
 
 def label(system: System) -> str:
     name, decoding = system
-    return "untuned default" if name == UNTUNED else f"`{name}`" + " + multi" * (decoding == "multi")
+    return "untuned Flan-T5" if name == UNTUNED else f"`{name}`" + " + multi" * (decoding == "multi")
 
 
 def result_rows(results: Results, paper: Paper) -> Iterator[list[str]]:

@@ -1,4 +1,4 @@
-"""Train and score each strategy on the same data, steps and seed, and score the untuned default."""
+"""Train and score each strategy on the same data, steps and seed, and score the untuned generator."""
 
 import argparse
 import shutil
@@ -7,6 +7,7 @@ from pathlib import Path
 from spacy.util import load_config
 
 from spacy_qgen.delex.strategies import STRATEGIES
+from spacy_qgen.models.hub import GENERATOR
 
 from .compare_results import RUNS, UNTUNED
 from .fetch_assets import sha256
@@ -30,6 +31,8 @@ def steps_of(system: str, config: Path, device: str) -> list[Step]:
                     test,
                     "-n",
                     1,
+                    "--model",
+                    GENERATOR,
                     "--device",
                     device,
                     "--output",

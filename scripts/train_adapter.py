@@ -21,8 +21,9 @@ from spacy_qgen.models.seq2seq.adapter import Adapter
 Example = tuple[list[int], list[int]]  # the ids of a prompt and of its reply
 _RANK = 8
 _ENCODER_BLOCKS = 6  # the last ones. No gradient then goes through the others, which saves time
-_BATCH = 4
-_POOL = 256  # examples that are sorted by length, so that a batch has little padding
+_BATCH = 8
+_MOST_BATCHES = 680  # about 45 minutes on 2 cores
+_POOL = 1024  # examples that are sorted by length, so that a batch has little padding
 _RATE = 1.5e-3
 _WARM_UP = 0.04
 _SAVE_EVERY = 20
@@ -39,11 +40,11 @@ def adapter_for(model: Any) -> Adapter:
 
 def batches_of(examples: Sequence[Example]) -> list[list[Example]]:
     def size(example: Example) -> tuple[int, int]:
-        return len(example[1]) // 32, len(example[0])
+        return (len(example[1]) + 4) // 8, len(example[0])
 
     batches = [b for pool in minibatch(examples, _POOL) for b in minibatch(sorted(pool, key=size), _BATCH)]
     random.Random(0).shuffle(batches)
-    return batches
+    return batches[:_MOST_BATCHES]
 
 
 def loss_of(model: Any, batch: Sequence[Example]) -> torch.Tensor:
@@ -87,21 +88,29 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("examples", type=Path)
     parser.add_argument("output", type=Path, help="written when the pass is complete")
     parser.add_argument("--model", default=GENERATOR)
-    parser.add_argument("--limit", type=int, help="take only so many examples")
+    parser.add_argument("--start", type=Path, help="an adapter to go on from")
+    parser.add_argument("--halfway", action="store_true", help="end with the mean of --start and the result")
     parser.add_argument("--minutes", type=float, default=50, help="stop at the next checkpoint after these")
     parser.add_argument("--device", default="auto")
     args = parser.parse_args(arguments)
+    if args.halfway and not args.start:
+        parser.error("--halfway needs --start.")
     folder = find_checkpoint(args.model)
     with quiet():
         tokenizer, model = load_tokenizer(folder), load_weights(AutoModelForSeq2SeqLM, folder, "generation")
-    rows = list(srsly.read_jsonl(args.examples))[: args.limit]
+    rows = srsly.read_jsonl(args.examples)
     examples = [(tokenizer.encode(row["prompt"]), tokenizer.encode(row["reply"])) for row in rows]
     torch.manual_seed(0)
     device = resolve_device(args.device)
     adapter = adapter_for(model.float().to(device).eval()).to(device)  # one pass needs no dropout
-    run = hashlib.sha256(repr((args.model, examples)).encode()).hexdigest()[:12]
+    if args.start:
+        adapter.load(args.start)
+    start = args.start and args.start.read_bytes()
+    run = hashlib.sha256(repr((args.model, examples, start)).encode()).hexdigest()[:12]
     if train(model, adapter, examples, args.examples.with_name(f"resume-{run}.pt"), 60 * args.minutes):
         args.output.parent.mkdir(parents=True, exist_ok=True)
+        if args.halfway:
+            adapter.load(args.start, 0.5)
         adapter.save(args.output)
         print(f"Wrote {args.output}")
     else:

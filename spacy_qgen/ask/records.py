@@ -101,6 +101,7 @@ class Task:
     cue: Span | None = None  # the sentence with its reason, contrast or rule
     secrets: tuple[str, ...] = ()  # the keys of other questions, which this one must not state
     is_last_try: bool = False
+    statements: tuple[Span, ...] = ()  # for a writer that drafts one question on each of these sentences
 
     @property
     def is_supplied(self) -> bool:
@@ -208,8 +209,8 @@ class Critic(Protocol):
     def aim(self) -> float:
         """The score of a question that is worth keeping at once."""
 
-    def __call__(self, items: Sequence[Item]) -> Iterable[Item]:
-        """Each with its score."""
+    def __call__(self, items: Sequence[Item]) -> Iterable[Verdict]:
+        """Each with its score, unless it is rejected."""
 
 
 class Case(NamedTuple):

@@ -30,12 +30,12 @@ class Settings:
     checks: tuple[Check, ...] = ()  # the user's own
     topics: tuple[str, ...] = ()
     total: int | None = None  # in place of `n`: the documents of one call to `pipe` make one quiz
-    lists_pairs: bool = False  # the generator writes questions together with their answers
+    writes_pairs: bool = False  # the generator writes questions together with their answers
 
     @property
     def picks_answers(self) -> bool:
         """Whether the writer does. Else the plan chooses each answer, before its question is written."""
-        return self.generator is None or self.lists_pairs
+        return self.generator is None or self.writes_pairs
 
     @property
     def is_deep(self) -> bool:
@@ -61,5 +61,5 @@ class Settings:
     def reads(self, kind: Kind) -> bool:
         """The reader answers questions with spans. A statement asks none, and some answers are inferred."""
         asks_for_spans = self.generator is not None and self.generator.takes_answer
-        is_inferred = kind.is_inferred and not self.lists_pairs  # which copies the reason that the text gives
+        is_inferred = kind.is_inferred and not self.writes_pairs  # which copies the text's own reason
         return self.verify and asks_for_spans and not (kind.is_quoted or is_inferred)

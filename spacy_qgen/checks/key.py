@@ -56,11 +56,21 @@ def _key_share(item: Item) -> float:
 
 
 def check_copied(items: Sequence[Item]) -> Iterator[Verdict]:
-    """For a model that is trained to copy its keys, and is at fault where it does not."""
+    """For a model that is trained to copy its keys, and is told a given one by its words alone."""
     for item in items:
-        is_copied = item.answer_span or item.task.answer
-        yield (
-            item
-            if is_copied
-            else Rejection(item.text, "unsupported", f"the passage does not say {item.answer!r}")
-        )
+        if not (item.answer_span or item.task.answer):
+            yield Rejection(item.text, "unsupported", f"the passage does not say {item.answer!r}")
+        elif other := _other_mention(item):
+            yield Rejection(item.text, "unsupported", f"it asks about another sentence: {other}")
+        else:
+            yield item
+
+
+def _other_mention(item: Item) -> str | None:
+    """A sentence that has the given answer too, and far more of the question than the answer's own."""
+    outline, asked = item.task.source.outline, roots(item.text)
+    if not (span := item.task.answer_span):
+        return None
+    least = 2 * len(asked & roots(outline.line(*span))) + 1
+    lines = (outline.line(*each) for each in item.task.sentences)
+    return next((s for s in lines if holds(s, item.answer or "") and len(asked & roots(s)) >= least), None)

@@ -45,7 +45,7 @@ def benchmark(
     from ..corpus.order import Order
     from ..exporting.output import open_output
     from ..models.chat_download import CHAT_MODEL
-    from ..models.hub import GENERATOR
+    from ..models.hub import TUNED
     from ..models.process import cpu_threads, resolve_device
     from ..pipeline.load import build_recognizer, with_preset
     from ..reading.finding import find_files
@@ -72,7 +72,7 @@ def benchmark(
             partial(run_chat_trial, gguf=gguf, precision=precision),
         )
     else:
-        settings = {"model": GENERATOR, **with_preset(preset, {"model": model} if model else {})}
+        settings = {"model": TUNED, **with_preset(preset, {"model": model} if model else {})}
         systems, run = [OURS, BASELINE, OUR_CONTEXT][: 1 + baselines], partial(run_trial)
     settings |= {"n": n or 3, "verify": verify, "device": resolve_device(device)}
     order = Order(settings, entities=entities, is_for_people=True)

@@ -32,7 +32,8 @@ def format_of(options: OutputOptions) -> Format:
 
 def order_of(options: WriterOptions, settings: dict[str, Any], is_for_people: bool) -> Order:
     settings = with_preset(options.preset, settings)
-    return Order(settings, options.pipeline, options.entities or "auto", is_for_people, options.code or ())
+    entities, code = options.entities or "auto", options.code or ()
+    return Order(settings, options.pipeline, entities, is_for_people, code, preset=options.preset)
 
 
 @contextmanager

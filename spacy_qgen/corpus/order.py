@@ -14,7 +14,8 @@ from spacy.util import get_package_version
 from srsly import is_json_serializable
 
 from ..errors import QGenError, first_line
-from ..pipeline.load import build, build_checker, load_named, takes_spacy_model
+from ..models.hub import GENERATOR
+from ..pipeline.load import build, build_checker, load_named, takes_spacy_model, without_lemmas
 from ..reading.document import Document
 from ..reading.sets import SetRow
 
@@ -27,6 +28,7 @@ class Order:
     is_for_people: bool = False  # the results hold the clean text in place of the user's
     code: Sequence[str] = ()  # the user's Python files, which register parts
     is_check: bool = False  # the documents bring their questions, and `settings` are those of `qgen_relex`
+    preset: str | None = None  # that chose the model in `settings`
 
     def __post_init__(self) -> None:
         for name, value in self.settings.items():
@@ -39,7 +41,9 @@ class Order:
         settings = dict(self.settings)
         if self.is_check:
             return build_checker(self.entities, settings)
-        return load_named(self.pipeline, settings) if self.pipeline else build(self.entities, None, settings)
+        if self.pipeline:
+            return load_named(self.pipeline, settings)
+        return without_lemmas(build(self.entities, None, settings))
 
     def digest(self, documents: Iterable[Document]) -> str:
         """The same only for the same settings, model files and input.
@@ -49,6 +53,8 @@ class Order:
         settings = {
             name: value for name, value in self.settings.items() if name not in ("device", "transcript")
         }
+        if self.preset == "default":
+            settings["model"] = GENERATOR  # as it is in the resume files of format 1
         source = self.pipeline or takes_spacy_model(self.entities)
         named = (self.pipeline, settings.get("model"), settings.get("prompts"), *self.code)
         versions = [_version(str(name)) for name in named if name]

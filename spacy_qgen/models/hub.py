@@ -21,7 +21,7 @@ LANGUAGE_MODEL = "openai-community/gpt2"
 EMBEDDER = "sentence-transformers/all-mpnet-base-v2"
 ENCODER = "FacebookAI/roberta-base"
 QA_MODEL = "google/flan-t5-small"
-PRESETS = {"fast": "google/flan-t5-small", "default": GENERATOR, "best": "google/flan-t5-large"}
+PRESETS = {"fast": "google/flan-t5-small", "default": TUNED, "best": "google/flan-t5-large"}
 
 logger = logging.getLogger("spacy_qgen")
 

@@ -74,7 +74,7 @@ def steps_for(searches: Searches, settings: Settings) -> Steps:
         check_lists,
         partial(check_repeats, searches),
         *([partial(check_key, settings.verifier is not None)] if settings.picks_answers else []),
-        *([check_copied] if settings.lists_pairs else []),
+        *([check_copied] if settings.writes_pairs else []),
     ]
     dear: list[Check] = [
         partial(check_support, settings.verifier) if settings.verifier else partial(check_reading, settings),

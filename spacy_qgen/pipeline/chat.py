@@ -62,17 +62,14 @@ def make_chat(
 
 
 def _model(model: Any, endpoint: str | None, device: str) -> ChatModel:
-    name = (
-        model if isinstance(model, str) and model != GENERATOR else None
-    )  # that default is the other writer's
+    # Those two are the other writer's defaults, in a new config and in a saved one.
+    name = model if isinstance(model, str) and model not in (TUNED, GENERATOR) else None
     if endpoint is not None:
         if not isinstance(model, str):
             raise QGenError("With an endpoint, model is the name that the server knows it by.")
         from ..models.endpoint import Endpoint
 
         return Endpoint(endpoint, name)
-    if model == TUNED:
-        raise QGenError(f"{TUNED} is a model of the small writer: give --writer seq2seq too.")
     if isinstance(model, str):
         from ..models.embedded import CHAT_MODEL, embedded_model
 

@@ -94,9 +94,6 @@ class QuestionGenerator(Pipe):
         parts = self._parts()
         if not self.settings.uses_reader:
             del parts["reader"]
-        helped = {"choice", "true_false", *([] if self.settings.lists_pairs else ["deep"])}
-        if not any(kind.name in helped for kind in self.settings.kinds):
-            del parts["untuned"]
         save_parts(Path(path), parts)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "QuestionGenerator":

@@ -96,6 +96,15 @@ def build(entities: str, strategy: str | None, settings: dict[str, Any]) -> Lang
     return nlp
 
 
+def without_lemmas(nlp: Language) -> Language:
+    """For a built pipeline whose Docs no user gets. Only a part of the user's own could read them."""
+    settings = nlp.config["components"]["qgen"]
+    is_built_in = settings["writer"] in (None, "seq2seq", "chat") and not settings["checks"]
+    if is_built_in and "lemmatizer" in nlp.pipe_names:
+        nlp.disable_pipe("lemmatizer")
+    return nlp
+
+
 def build_checker(entities: str, settings: dict[str, Any]) -> Language:
     nlp = _with_entities(entities, settings.get("device", "auto"))
     nlp.add_pipe("qgen_relex", config={"verify": True, **settings})

@@ -1,5 +1,6 @@
 """The factory of `qgen`: its settings, and their checks."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,7 @@ from spacy.util import registry
 
 from ..errors import QGenError
 from ..limits import check_count
-from ..models.hub import GENERATOR
+from ..models.hub import GENERATOR, TUNED
 from ..protocols import DraftRanker, Generator, Reader, Scorer, Strategy, TargetRanker
 from .registry import make_draft_ranker, make_seq2seq, make_target_ranker, trainable_component
 from .witness import names_in
@@ -24,7 +25,7 @@ from .witness import names_in
         "per_answer": 1,
         "verify": True,
         "min_score": 0.0,
-        "model": GENERATOR,
+        "model": TUNED,
         "template": None,
         "device": "auto",
         "seed": 0,
@@ -95,9 +96,10 @@ def make_qgen(
     if writer == "seq2seq" and level:
         raise QGenError("The seq2seq writer cannot write for a level: use the chat writer.")
     _check_belong(writer, "seq2seq", template=template, keep_unfaithful=keep_unfaithful or None)
-    generator = chat = None
-    lists_pairs = False
+    generator = chat = critic = None
+    writes_pairs = False
     if writer == "seq2seq":
+        from ..checks.opinion import OwnCritic
         from ..models.seq2seq.tuned import Tuned
         from ..writers.pairs import PairWriter
         from ..writers.seq2seq import Seq2SeqWriter
@@ -107,7 +109,11 @@ def make_qgen(
         # A ranker of the user's, and `keep_unfaithful`, work on the drafts for one chosen answer.
         has_ranker = target_ranker is not make_target_ranker() or draft_ranker is not make_draft_ranker()
         if isinstance(generator, Tuned) and not (has_ranker or keep_unfaithful):
-            writer, lists_pairs = PairWriter(generator, writer, device), True
+            critic = OwnCritic(generator, device) if verify else None
+            writer, writes_pairs = (
+                PairWriter(generator, replace(writer, is_thrifty=True), device, critic),
+                True,
+            )
     elif writer == "chat":
         from .chat import make_chat
 
@@ -131,7 +137,7 @@ def make_qgen(
         keep_unfaithful=keep_unfaithful,
         strategy=None if strategy is None else get_strategy(strategy),
         verifier=chat.verifier if chat and verify else None,
-        critic=chat.critic if chat and verify else None,
+        critic=chat.critic if chat and verify else critic,
         pupil=chat.pupil if chat and verify else None,
         guesser=chat.guesser if chat else None,
         checks=tuple(
@@ -139,7 +145,7 @@ def make_qgen(
         ),
         topics=tuple(dict.fromkeys(filter(None, (" ".join(each.split()) for each in topics or ())))),
         total=total,
-        lists_pairs=lists_pairs,
+        writes_pairs=writes_pairs,
     )
     trainable = trainable_component(nlp, name, settings, scorer)
     return trainable or QuestionGenerator(nlp, name, settings, scorer, chat)
@@ -153,7 +159,8 @@ def _check_belong(writer: object, owner: str, **settings: object) -> None:
 
 def _generator(model: Any, template: str | None) -> Generator:
     if isinstance(model, str):
-        return make_seq2seq(model, template)
+        # The tuned model has prompts of its own, and a template is for the model that it was made from.
+        return make_seq2seq(GENERATOR if model == TUNED and template is not None else model, template)
     if not isinstance(model, Generator):
         raise QGenError(f"model must be a checkpoint's name or folder, or a generator, not {model!r:.60}.")
     if template is not None:

@@ -45,8 +45,10 @@ def load_parts(path: Path, parts: Mapping[str, object]) -> None:
         )
     for role, part in parts.items():
         # Where the config was overridden with another model, the saved files are not that model's.
-        if isinstance(part, Saveable) and manifest["parts"].get(role) == _identity(part):
-            part.from_disk((path / role).resolve())
+        # A template makes the untuned model the generator.
+        for saved in (role, "untuned") if role == "generator" else (role,):
+            if isinstance(part, Saveable) and manifest["parts"].get(saved) == _identity(part):
+                part.from_disk((path / saved).resolve())
 
 
 def is_named_by_caller(setting: str, value: str, config: Path, component: str) -> bool:

@@ -10,6 +10,8 @@ from ..ask.settings import Settings
 from ..ask.turns import turns
 from ..protocols import Target
 from ..question import Rejection
+from ..text.passages import Span
+from ..text.windows import window_of
 from .chosen import missing_topics, nothing_left
 from .needs import Needs, meet
 from .openings import Openings
@@ -17,6 +19,7 @@ from .tasks import first_try, language_note
 
 _VISITS = 2  # to one passage, for one idea and kind
 _MOST_PER_TASK = 4
+_STATEMENTS = (3, 2, 1, 1)  # that a generator drafts on for each question of a task. The best drafts are kept
 _MOST_TRIED = 4  # earlier drafts that a prompt lists
 
 
@@ -34,15 +37,18 @@ class MainIdeas:
         self._settings = settings
         self._openings = Openings(source)
         self._aim = settings.critic.aim if settings.critic else 0.0
-        # Questions, so that cost follows n and not the document's length. A generator's are cheap.
-        self._budget = 4 * settings.n + 8 if settings.generator else 2 * settings.n + 3
+        # Questions, so that cost follows n and not the document's length. Many answers find no distractors.
+        is_chancy = settings.generator and any(kind.suits for kind in settings.kinds)
+        self._budget = 4 * settings.n + 8 if is_chancy else 2 * settings.n + 3
         self._past = [Outcome(item.task, 0, (item.text,)) for item in earlier]
         self._visits: Counter[tuple[Idea, Target, Kind]] = Counter()
+        self._drafted: set[tuple[Span, bool, str]] = set()
         # The sentences in which an answer was chosen.
         self._answered = {source.outline.sentence_at(start) for item in earlier for start, _ in item.evidence}
 
     def next_tasks(self, last: Sequence[Outcome], kept: Sequence[Item]) -> list[Task]:
         self._past += last
+        self._release_spare(last, kept)
         taken, kinds = [item.task.kind for item in kept], list(self._settings.kinds)
         covered = Counter(idea for idea in self._ideas for item in kept if idea.covers(item))
         tasks: list[Task] = []
@@ -51,7 +57,7 @@ class MainIdeas:
             asked = [*(item.task for item in kept), *tasks]
             if task := self._new_task(kind, self._by_need(kind, covered, asked, tasks), asked):
                 tasks.append(task)
-            elif not _ask_for_more(tasks, kind):
+            elif not self._ask_for_more(tasks, kind):
                 kinds = [each for each in kinds if each != kind]
                 continue
             taken.append(kind)
@@ -103,16 +109,16 @@ class MainIdeas:
             return True
         if self._settings.generator is None:
             return False
-        # A generator would list the same questions again, and it reads a table one row at a time.
-        return bool(self._visits[idea, place, kind] or self._source.outline.layout.cells(place.start))
+        # A generator would pick the same answers again, and it reads a table one row at a time.
+        return not self._undrafted(kind, idea, place) or bool(self._source.outline.layout.cells(place.start))
 
     def _open(self, kind: Kind, idea: Idea, place: Target, asked: Sequence[Task]) -> Task:
         """A task whose writer picks the answer."""
         earlier = (each for each in self._past if meet(each.task.target, place) and not each.task.answer)
         tried = tuple(dict.fromkeys(text for each in earlier for text in each.tried))[-_MOST_TRIED:]
         passage = self._source.outline.around(place.start, place.end, 0)
-        if self._settings.generator:  # it is shown no headings, which a list needs
-            passage = self._source.outline.structured(passage, place.start)
+        if self._settings.generator:
+            return self._with_statements(Task(self._source, kind, place, passage, idea=idea))
         task = Task(self._source, kind, place, passage, retry=self._visits[idea, place, kind], tried=tried)
         self._visits[idea, place, kind] += 1
         if kind.is_inferred and (cues := self._openings.cues(place)):
@@ -135,11 +141,37 @@ class MainIdeas:
                 return first_try(self._source, kind, target, self._settings, answer)
         return None
 
+    def _ask_for_more(self, tasks: list[Task], kind: Kind) -> bool:
+        """Where no passage is left, adds a question to a task of the kind, if one has room."""
+        own = [t for t in tasks if t.kind == kind and not t.answer and t.count < _MOST_PER_TASK]
+        if own:
+            fewest = min(own, key=lambda task: task.count)
+            more = replace(fewest, count=fewest.count + 1)
+            tasks[tasks.index(fewest)] = self._with_statements(more) if more.statements else more
+        return bool(own)
 
-def _ask_for_more(tasks: list[Task], kind: Kind) -> bool:
-    """Where no passage is left, adds a question to a task of the kind, if one has room."""
-    own = [each for each in tasks if each.kind == kind and not each.answer and each.count < _MOST_PER_TASK]
-    if own:
-        fewest = min(own, key=lambda task: task.count)
-        tasks[tasks.index(fewest)] = replace(fewest, count=fewest.count + 1)
-    return bool(own)
+    def _with_statements(self, task: Task) -> Task:
+        assert task.idea
+        outline = self._source.outline
+        more = self._undrafted(task.kind, task.idea, task.target)[: _STATEMENTS[task.count - 1]]
+        self._drafted.update(_order(span, task.kind, task.idea) for span in more)
+        # The checks must get all that the generator is shown, or they would take a name there for invented.
+        shown = {each for span in more for each in window_of(outline, span).sentences}
+        passage = outline.of_sentences(sorted({*task.passage.sentences, *shown}))
+        return replace(task, passage=passage, statements=(*task.statements, *more))
+
+    def _undrafted(self, kind: Kind, idea: Idea, place: Target) -> list[Span]:
+        spans = self._openings.statements(idea, place, kind.is_inferred)
+        return [span for span in spans if _order(span, kind, idea) not in self._drafted]
+
+    def _release_spare(self, last: Sequence[Outcome], kept: Sequence[Item]) -> None:
+        """A task that got its questions may have left good drafts, which a later one can write again."""
+        used = {span for item in kept for span in item.evidence}
+        for task in (each.task for each in last if not each.missing):
+            spare = (span for span in task.statements if span not in used)
+            self._drafted -= {_order(span, task.kind, task.idea) for span in spare if task.idea}
+
+
+def _order(sentence: Span, kind: Kind, idea: Idea) -> tuple[Span, bool, str]:
+    """All that a generator's draft depends on."""
+    return sentence, kind.is_inferred, idea.name if idea.mentions else ""

@@ -4,13 +4,17 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from ..ask.records import Idea, Source
-from ..lang.en.reasons import styles_for
+from ..lang.en.questions import FIRST_PERSON
+from ..lang.en.reasons import cue_of, styles_for
+from ..lang.en.standalone import outside_reference
 from ..protocols import Target
 from ..text.compare import content_words, roots
 from ..text.passages import Span
 from .needs import meet
 
 _CLUES = (10, 5)  # content words beside a blank: where a term is only in bold, and where it is defined
+_LEAST_WORDS = 4
+_ENOUGH_CLUES, _PRONOUN_COST, _SPEECH_COST = 12, 3, 6  # in content words
 
 
 class Openings:
@@ -44,6 +48,26 @@ class Openings:
         own = (each for each in self._spans if meet(each, place) and sentence_at(each.start) in named)
         return (Target(each.start, each.end, 1.0) for each in own)
 
+    def statements(self, idea: Idea, place: Target, asks_why: bool) -> list[Span]:
+        """The sentences to draft a question on, the most promising first. For a term, those that name it."""
+        outline = self._source.outline
+        named = {span for mention in idea.mentions for span in outline.spans(*mention)}
+        texts = {
+            span: outline.text[slice(*span)]
+            for span in outline.spans(place.start, place.end)
+            if 0 in outline.asides[slice(*span)] and (span in named or not named)
+        }
+
+        def promise(span: Span) -> tuple[bool, bool, int]:
+            return (
+                asks_why and bool(cue_of(texts[span])),
+                bool(idea.words & roots(texts[span])),
+                _worth(texts[span]),
+            )
+
+        stated = (s for s, text in texts.items() if len(text.split()) >= _LEAST_WORDS and text[-1] != "?")
+        return sorted(stated, key=promise, reverse=True)
+
     def _is_told(self, idea: Idea, span: Span) -> bool:
         """Whether the rest of its sentence is enough to tell the term, and does not name it again."""
         terms, outline = self._source.terms, self._source.outline
@@ -60,3 +84,10 @@ class Openings:
     @cached_property
     def _spans(self) -> list[Target]:
         return sorted(self._source.spans(), key=lambda target: -target.score)
+
+
+def _worth(sentence: str) -> int:
+    """The generator often mistakes who "he" is, and more often who says "I"."""
+    is_speech = FIRST_PERSON.search(sentence) or sentence.startswith(tuple("\"“'‘"))
+    cost = _SPEECH_COST if is_speech else _PRONOUN_COST * bool(outside_reference(sentence))
+    return min(len(content_words(sentence)), _ENOUGH_CLUES) - cost

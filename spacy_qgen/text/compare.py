@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import lru_cache
+from itertools import pairwise
 
 from ..lang.en.words import FUNCTION_WORDS, bases_of, root, singular
 from .tokens import tokenize
@@ -31,7 +32,17 @@ def roots(text: str) -> frozenset[str]:
 
 
 def root_counts(text: str) -> Counter[str]:
-    return Counter(root(singular(word)) for word in words(text) if word not in FUNCTION_WORDS)
+    return Counter(_roots_in_order(text))
+
+
+def seams(question: str, sentence: str) -> int:
+    """How often a question joins two content words that do not follow each other in the sentence."""
+    known = set(pairwise(_roots_in_order(sentence)))
+    return sum(pair not in known for pair in pairwise(_roots_in_order(question)))
+
+
+def _roots_in_order(text: str) -> list[str]:
+    return [root(singular(word)) for word in words(text) if word not in FUNCTION_WORDS]
 
 
 def has_forms(own: Collection[str], wanted: Iterable[str]) -> bool:

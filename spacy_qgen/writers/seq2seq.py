@@ -13,8 +13,10 @@ from ..lang.en.standalone import outside_reference
 from ..protocols import Draft, DraftRanker, Generator, Request, instructable
 from ..question import Rejection
 from ..text.passages import PROMPT_CHARS, Passage
+from ..text.windows import window_of
 
 DRAFTS = 5
+_FEW_DRAFTS = 2
 
 
 def masking_of(task: Task, shown: Passage, generator: Generator, free_answer: str | None) -> Masking:
@@ -30,7 +32,7 @@ def masking_of(task: Task, shown: Passage, generator: Generator, free_answer: st
 class Exchange:
     """One task's request to a generator, and the way back for its drafts."""
 
-    def __init__(self, task: Task, shown: Passage, generator: Generator, seed: int) -> None:
+    def __init__(self, task: Task, shown: Passage, generator: Generator, seed: int, drafts: int = 0) -> None:
         """`shown` is the part of the task's passage that the generator gets."""
         # A question whose answer is still to be inferred is drafted for its target's sentence.
         is_cued = task.kind.is_inferred and task.answer is None
@@ -38,7 +40,7 @@ class Exchange:
         free = " ".join(task.answer.split()) if task.answer and task.is_free else None
         line, answer = shown.line.text, span and shown.on_line(*span)
         sentence = task.source.outline.line(*span) if span else line
-        drafts = max(DRAFTS, 2 * task.count + 2)
+        drafts = drafts or max(DRAFTS, 2 * task.count + 2)
         self.unmasked = Request(line, answer, drafts, task.opening, seed, free, task.retry, sentence)
         self._masking = masking_of(task, shown, generator, free)
 
@@ -66,14 +68,23 @@ class Seq2SeqWriter:
     ranker: DraftRanker
     device: str
     seed: int
+    is_thrifty: bool = False  # it spends little on an answer that is easily exchanged for another
 
     def write(self, tasks: Sequence[Task]) -> list[list[Verdict]]:
-        exchanges = [Exchange(task, self._shown(task), self.generator, self.seed) for task in tasks]
+        exchanges = list(map(self._exchange, tasks))
         drafts = self.generator.generate([each.request for each in exchanges], self.device)
         return [
             self._items(task, exchange.unmasked, exchange.restore(own))
             for task, exchange, own in zip(tasks, exchanges, drafts, strict=True)
         ]
+
+    def _exchange(self, task: Task) -> Exchange:
+        outline, span = task.source.outline, task.answer_span
+        # A table has few answers to spare, and most drafts on a cell fit another row as well.
+        is_spare = not (task.is_supplied or task.kind.suits or outline.layout.cells(task.target.start))
+        if self.is_thrifty and span and is_spare:
+            return Exchange(task, window_of(outline, span), self.generator, self.seed, _FEW_DRAFTS)
+        return Exchange(task, self._shown(task), self.generator, self.seed)
 
     def _shown(self, task: Task) -> Passage:
         """The reader still gets the whole passage, in which another answer may be as good."""
@@ -93,7 +104,8 @@ class Seq2SeqWriter:
             if draft.text not in items and draft.text not in task.tried:
                 score = promise(draft.text, likelihood_of(draft), request.sentence, request.passage)
                 meta = {"triples": draft.triples} if draft.triples else {}
+                signals = {"likelihood": likelihood_of(draft)}
                 items[draft.text] = Item(
-                    task, draft.text, task.answer, task.answer_span, score=score, meta=meta
+                    task, draft.text, task.answer, task.answer_span, score=score, meta=meta, signals=signals
                 )
         return list(items.values())

@@ -11,7 +11,9 @@ import torch
 from support import ask, assert_offsets, needs_sm, texts
 
 import spacy_qgen
-from spacy_qgen.models.seq2seq.tuned import Order
+from spacy_qgen.corpus.order import Order
+from spacy_qgen.models.seq2seq.tuned import Brief, Pair
+from spacy_qgen.pipeline.load import with_preset
 
 pytestmark = pytest.mark.models
 
@@ -95,11 +97,11 @@ def test_the_reader_reads_past_its_window_and_can_find_nothing(default_nlp):
     assert [reading.text for reading in readings] == ["Gull Pier", ""]
 
 
-def test_the_thinc_model_writes_what_the_fast_path_writes(default_nlp):
+def test_the_thinc_model_writes_what_the_fast_path_writes():
     nlp = spacy.blank("en")
     model = {"@misc": "spacy-qgen.ThincSeq2Seq.v1", "model": {"@architectures": "spacy-qgen.Seq2SeqModel.v1"}}
     nlp.add_pipe("qgen", config={"model": model, "verify": False})
-    slow, fast = (ask(each, TEXT, ["Warsaw"]) for each in (nlp, default_nlp))
+    slow, fast = (ask(each, TEXT, ["Warsaw"]) for each in (nlp, spacy_qgen.load(model="google/flan-t5-base")))
     assert texts(slow) == texts(fast) == ["Where was Marie Curie born?"]
 
 
@@ -160,12 +162,27 @@ print(sum(a == b for a, b in zip(alone, generator.complete(prompts, 2, "cpu"))))
     assert subprocess.check_output([sys.executable, "-c", code], env=env).strip() == b"7"
 
 
-def test_the_tuned_model_lists_questions_and_asks_for_an_answer():
-    nlp = spacy_qgen.load(3, model="qgen-t5-base")
-    doc = nlp(TEXT)
+def test_the_tuned_model_copies_its_answer_and_tells_right_from_wrong(default_nlp):
+    model, born = default_nlp.get_pipe("qgen").settings.generator, "Marie Curie was born in Warsaw in 1867."
+    ([(pair, _)],) = model.pairs([Brief("", born)], "cpu")
+    assert pair.answer in born and pair.question.endswith("?")
+    trials = [Pair("Where was Marie Curie born?", answer).trial(TEXT) for answer in ("Warsaw", "Paris")]
+    right, wrong = model.judge(trials, "cpu")
+    assert right.right > 0.5 > wrong.right
+
+
+def test_the_untuned_model_still_asks():
+    doc = spacy_qgen.load(3, model="google/flan-t5-base")(TEXT)
     assert len(set(texts(doc))) == 3
     assert_offsets(TEXT, doc._.questions)
-    (question,) = ask(nlp, TEXT, ["Warsaw"])._.questions
-    assert "Marie Curie born" in question.text
-    (pairs,) = nlp.get_pipe("qgen").settings.generator.pairs([Order(TEXT, 3)], "cpu")
-    assert pairs and all(answer.text.lower() in TEXT.lower() for _, answer in pairs)
+
+
+@needs_sm
+def test_only_the_command_does_without_lemmas():
+    assert set(spacy_qgen.load().pipe_names) - set(Order().load().pipe_names) == {"lemmatizer"}
+
+
+def test_a_run_with_the_default_preset_is_still_found_to_resume():
+    earlier = Order({"model": "google/flan-t5-base"}).digest([])
+    assert Order(with_preset("default", {}), preset="default").digest([]) == earlier
+    assert Order({"model": "qgen-t5-base"}).digest([]) != earlier

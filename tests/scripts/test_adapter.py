@@ -7,18 +7,19 @@ from unittest.mock import Mock
 
 import pytest
 import torch
+from safetensors.torch import load_file
 from support import write_jsonl
 from tiny import save_base
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from scripts import adapter_examples, adapter_sources, train_adapter
-from scripts.adapter_sources import Pair
+from scripts.adapter_sources import Entry
 from spacy_qgen.models.seq2seq.adapter import merge
 from spacy_qgen.models.seq2seq.convert import converted
 
 PASSAGE = "Mara Quill built the dam in 1931. The ferry sank because a storm tore it loose."
-GOOD = [Pair("Why did the ferry sink?", 49, 78, True), Pair("Who built the dam?", 0, 10)]
-ROWS = [{"prompt": f"Write {n} questions. {PASSAGE}", "reply": "Who built it? | Mara"} for n in range(24)]
+GOOD = [Entry("Why did the ferry sink?", 49, 78), Entry("Who built the dam?", 0, 10)]
+ROWS = [{"prompt": f"Write {n} questions. {PASSAGE}", "reply": "Who built it? | Mara"} for n in range(48)]
 
 
 @pytest.fixture(scope="module")
@@ -62,22 +63,52 @@ def test_a_read_only_cache_costs_a_conversion_for_each_run(base, tmp_path, empty
     assert empty_cache not in merged.parents and "cannot be written" in caplog.text
 
 
+def test_a_second_stage_goes_on_from_the_first(base, tmp_path):
+    first = train(base, tmp_path / "first")
+    second = train(base, tmp_path / "second", "--start", str(first))
+    encode = AutoTokenizer.from_pretrained(base).encode
+    losses = []
+    for adapter in (first, second):
+        merge(model := AutoModelForSeq2SeqLM.from_pretrained(base), adapter)
+        losses.append(train_adapter.loss_of(model, [(encode(ROWS[0]["prompt"]), encode(ROWS[0]["reply"]))]))
+    assert losses[1] < losses[0] - 0.01
+
+
+def test_a_stage_can_end_halfway_back_to_its_start(base, tmp_path):
+    start = ["--start", str(first := train(base, tmp_path / "first"))]
+    files = (
+        first,
+        train(base, tmp_path / "whole", *start),
+        train(base, tmp_path / "half", *start, "--halfway"),
+    )
+    before, after, half = map(load_file, files)
+    assert all(torch.allclose(half[key], (before[key] + after[key]) / 2, atol=2e-4) for key in half)
+
+
+def placed(*entries):
+    return adapter_examples.placed([(PASSAGE, list(entries))], random.Random(0))
+
+
 @pytest.mark.parametrize(
-    "question", ["Who built the dam in Oslo?", "Who built this?", "Which dam did Mara Quill build?"]
+    "question",
+    [
+        "Who built the dam in Oslo?",
+        "Who built this?",
+        "Which dam did Mara Quill build?",
+        "Who erected the dam?",
+    ],
 )
-def test_a_pair_that_the_checks_reject_is_not_learnt(question):
-    assert adapter_examples.checked(PASSAGE, [*GOOD, Pair(question, 0, 10)]) == GOOD
+def test_a_pair_that_the_checks_reject_or_that_rewords_its_text_is_not_learnt(question):
+    (example,) = adapter_examples.to_write(placed(GOOD[1], Entry(question, 0, 10)), random.Random(0))
+    assert example.prompt.endswith("sentence: Mara Quill built the dam in 1931.")
+    assert example.reply == "Mara Quill | Who built the dam?"
 
 
-def test_a_list_follows_the_text():
-    example = next(adapter_examples.lists(PASSAGE, GOOD, random.Random(0)))
-    assert example.prompt.endswith(f" questions. Passage: {PASSAGE}")
-    assert example.reply.split(" | ") == [
-        "Mara Quill",
-        "Who built the dam?",
-        "because a storm tore it loose",
-        "Why did the ferry sink?",
-    ]
+@pytest.mark.parametrize(("label", "reply"), [("accept", "yes good"), ("vague", "yes poor"), ("wrong", "no")])
+def test_a_pair_that_passes_the_rules_is_judged_by_its_label(label, reply):
+    entries = [Entry(question, 0, 10, label) for question in ("Who built the dam?", "Who built this?")]
+    (example,) = adapter_examples.to_judge(placed(*entries))
+    assert "Who built the dam? Answer: Mara Quill" in example.prompt and example.reply == reply
 
 
 def test_written_questions_find_their_passage_or_are_counted_as_left_out(tmp_path, monkeypatch, capsys):

@@ -15,12 +15,22 @@ class Adapter(torch.nn.Module):
         self.paths = torch.nn.ModuleList(_path(layer, rank) for layer in layers.values())
 
     def save(self, file: Path) -> None:
-        tensors = {
-            f"{name}.{part}": weight.detach().half().cpu()
+        tensors = {name: weight.detach().half().cpu() for name, weight in self._weights().items()}
+        file.write_bytes(safetensors.torch.save(tensors))
+
+    def load(self, file: Path, share: float = 1.0) -> None:
+        """Moves the weights that share of the way to the file's."""
+        tensors = safetensors.torch.load_file(file)
+        with torch.no_grad():
+            for name, weight in self._weights().items():
+                weight.lerp_(tensors[name].to(weight), share)
+
+    def _weights(self) -> dict[str, torch.nn.Parameter]:
+        return {
+            f"{name}.{part}": weight
             for name, path in zip(self._names, self.paths, strict=True)
             for part, weight in zip(("down", "up"), path.parameters(), strict=True)
         }
-        safetensors.torch.save_file(tensors, file)
 
 
 def _path(layer: torch.nn.Linear, rank: int) -> torch.nn.Module:

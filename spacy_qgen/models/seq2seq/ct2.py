@@ -3,7 +3,6 @@
 import json
 import shutil
 from collections.abc import Iterator, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,6 @@ from .generator import MAX_DRAFT_TOKENS, Traits
 
 _CPU_BATCH_TOKENS = 1024  # larger batches are no faster on a CPU, and take more memory
 _GPU_BATCH_TOKENS = 4096
-_LIST_COST = 6  # a list of questions takes about as long as this many beams of one
 _GPU_NEEDS = "CTranslate2 needs an NVIDIA GPU and cuBLAS 12"
 
 
@@ -54,31 +52,14 @@ class CTranslate2Engine:
             for result in results
         ]
 
-    def greedy(self, prompts: Sequence[list[int]], limit: int, device: str) -> list[list[tuple[int, float]]]:
-        """Each reply's tokens, up to and with its end, and their log-probabilities."""
-        replies: list[list[tuple[int, float]]] = [[] for _ in prompts]
-
-        def note(places: list[int], step: Any) -> bool:
-            """True ends a row, here the one that only pads its batch."""
-            if step.batch_id < len(places):
-                replies[places[step.batch_id]].append((step.token_id, step.log_prob))
-            return step.batch_id >= len(places)
-
-        translator = self._on(device)
-        futures = []
-        for places, batch in self._batches(prompts, _LIST_COST, translator):
-            futures += translator.translate_batch(
-                batch,
-                beam_size=1,
-                return_scores=True,
-                max_input_length=0,
-                max_decoding_length=limit,
-                asynchronous=True,
-                callback=partial(note, places),
-            )
-        for future in futures:
-            future.result()
-        return replies
+    def score(self, prompts: Sequence[list[int]], reply: list[int], device: str) -> list[list[float]]:
+        """After each prompt, the log-probabilities of the reply's tokens."""
+        tokens, translator = self.describe()[0].convert_ids_to_tokens(reply), self._on(device)
+        pending: dict[int, Any] = {}
+        for places, batch in self._batches(prompts, 0, translator):
+            futures = translator.score_batch(batch, [tokens] * len(batch), asynchronous=True)
+            pending.update(zip(places, futures, strict=False))
+        return [pending[place].result().log_probs for place in range(len(prompts))]
 
     def _on(self, device: str) -> Any:
         return self._translator.get("cpu" if resolve_device(device) == "cpu" else device)

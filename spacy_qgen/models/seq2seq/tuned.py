@@ -1,10 +1,8 @@
-"""Flan-T5-base with our adapter, which reads a passage once and lists questions with their answers."""
+"""Flan-T5-base with our adapter, which picks an answer in a sentence, asks for it, and judges questions."""
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Sequence
 from pathlib import Path
-from statistics import fmean
 from typing import NamedTuple
 
 from ...protocols import Draft
@@ -13,36 +11,48 @@ from .ct2 import CTranslate2Engine
 from .generator import Seq2Seq
 
 ADAPTER = Path(__file__).with_name("data") / "adapter.safetensors"
-_BAR = "|"  # stands between an answer and its question, and before the next answer
-_PAIR_TOKENS = 48
+_BAR = " | "  # with its spaces, unlike the one in "P(A|B)"
+# The replies that it is trained to give as a judge. One pass over the first tells the chance of each.
+GOOD, POOR, WRONG = "yes good", "yes poor", "no"
 
 
-class Order(NamedTuple):
-    """What to write on one passage."""
+class Brief(NamedTuple):
+    """What to write on one sentence."""
 
-    passage: str
-    count_wanted: int
+    lead: str  # what the text says before it
+    sentence: str
     asks_why: bool = False
     topic: str = ""
 
     @property
     def prompt(self) -> str:
-        about = f" about {self.topic}" if self.topic else ""
-        return f"Write {self.count_wanted} {'why ' * self.asks_why}questions{about}. Passage: {self.passage}"
+        wanted = f"{'why ' * self.asks_why}question{f' about {self.topic}' if self.topic else ''}"
+        return f"{self.lead} Write a {wanted} on this sentence: {self.sentence}".lstrip()
 
 
-class Phrase(NamedTuple):
-    text: str
-    likelihood: float  # of a token, on average
+class Pair(NamedTuple):
+    question: str
+    answer: str
+
+    @property
+    def reply(self) -> str:
+        """As the model is trained to give it. It words a question better once it knows the answer."""
+        return f"{self.answer}{_BAR}{self.question}"
+
+    def trial(self, passage: str) -> str:
+        """The prompt for the judge."""
+        return f"{passage} Question: {self.question} Answer: {self.answer}. Is this answer correct?"
 
 
-def listing(pairs: Sequence[tuple[str, str]]) -> str:
-    """The reply that the model is trained to give. It words a question better once it knows the answer."""
-    return f" {_BAR} ".join(part for question, answer in pairs for part in (answer, question))
+class Opinion(NamedTuple):
+    """Two chances: that the text bears a pair out, and that a teacher would then use it unedited."""
+
+    right: float
+    good: float
 
 
 class Tuned(Seq2Seq):
-    """It was trained only to ask, so the untuned model does a generator's other jobs, if there are any."""
+    """The untuned model does a generator's other jobs, if there are any."""
 
     engine: CTranslate2Engine
 
@@ -54,30 +64,20 @@ class Tuned(Seq2Seq):
     def complete(self, prompts: Sequence[str], count: int, device: str) -> list[list[Draft]]:
         return self.untuned.complete(prompts, count, device) if prompts else []
 
-    def pairs(self, orders: Sequence[Order], device: str) -> list[list[tuple[Phrase, Phrase]]]:
-        """Questions with their answers. A passage that does not fit gets none."""
-        tokenizer, traits = self.engine.describe()
-        prompts = {order: tokenizer.encode(order.prompt, verbose=False) for order in orders}
-        prompts = {order: ids for order, ids in prompts.items() if len(ids) <= traits.max_prompt_tokens}
-        found: dict[Order, list[tuple[Phrase, Phrase]]] = {}
-        if prompts:
-            limit = _PAIR_TOKENS * max(order.count_wanted for order in prompts)
-            replies = self.engine.greedy(list(prompts.values()), limit, device)
-            for order, reply in zip(prompts, replies, strict=True):
-                phrases = self._phrases(reply[: _PAIR_TOKENS * order.count_wanted])
-                found[order] = [
-                    (question, answer)
-                    for answer, question in pairwise(phrases)
-                    if question.text.endswith("?") and not answer.text.endswith("?")
-                ]
-        return [found.get(order, []) for order in orders]
+    def pairs(self, briefs: Sequence[Brief], device: str) -> list[list[tuple[Pair, float]]]:
+        """One for each brief, or none, with its mean log-probability. Beams would gain little."""
+        replies = super().complete([brief.prompt for brief in briefs], 1, device) if briefs else []
+        return [[(pair, each.score) for each in own if (pair := _pair_in(each.text))] for own in replies]
 
-    def _phrases(self, reply: Sequence[tuple[int, float]]) -> Iterator[Phrase]:
-        """What stands before each bar, and before the end. A last phrase without either was cut off."""
+    def judge(self, trials: Sequence[str], device: str) -> list[Opinion]:
+        if not trials:
+            return []
         tokenizer, _ = self.engine.describe()
-        stops = {tokenizer.encode(_BAR, add_special_tokens=False)[-1], tokenizer.eos_token_id}
-        runs = [(is_stop, list(run)) for is_stop, run in groupby(reply, lambda step: step[0] in stops)]
-        for (is_stop, run), _ in pairwise(runs):
-            if not is_stop:
-                ids, scores = zip(*run, strict=True)
-                yield Phrase(self._text(tokenizer, list(ids)), math.exp(fmean(scores)))
+        prompts = [tokenizer.encode(each, verbose=False) for each in trials]
+        scores = self.engine.score(prompts, tokenizer.encode(GOOD, add_special_tokens=False), device)
+        return [Opinion(math.exp(right), math.exp(good)) for right, good, *_ in scores]
+
+
+def _pair_in(reply: str) -> Pair | None:
+    answer, _, question = map(str.strip, reply.partition(_BAR))
+    return Pair(question, answer) if question and answer else None

@@ -37,7 +37,7 @@ _TRIAL_PROMPTS = 8
 class Baseline:
     def __init__(self, nlp: Language, model: str, has_our_context: bool, batch_size: int = 1) -> None:
         self._nlp = nlp
-        self._settings = replace(component_of(nlp).settings, lists_pairs=False)
+        self._settings = replace(component_of(nlp).settings, writes_pairs=False)
         self._device = resolve_device(self._settings.device)
         self._chars = PROMPT_CHARS if has_our_context else _PARAGRAPH_CHARS
         self._batch_size = batch_size

@@ -6,6 +6,7 @@ from typing import TypeVar
 from tqdm import tqdm
 
 from ...errors import QGenError
+from ...models.hub import GENERATOR
 from ...pipeline.component import component_of
 from ...pipeline.load import build, load_named
 from ..training.pairs import Pair
@@ -26,7 +27,9 @@ class System:
     ) -> None:
         settings = {"n": outputs, "per_answer": outputs, "device": device}
         self._outputs = outputs
-        self._nlp = load_named(pipeline, settings) if pipeline else build(entities, None, settings)
+        # The untuned generator is what a trained one is measured against.
+        untuned = {**settings, "model": GENERATOR}
+        self._nlp = load_named(pipeline, settings) if pipeline else build(entities, None, untuned)
         self._perplexity = perplexity
         self.rare_words = component_of(self._nlp).settings.rare_words
 
