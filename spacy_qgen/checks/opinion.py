@@ -16,14 +16,14 @@ from ..text.windows import window_of
 from .fitted import TUNED_ACCEPTED
 
 _LEAST_RIGHT = 0.7  # nearly half of the drafts just below it are wrong, and few are good
-_LEAST_SCORE = 0.08
+_LEAST_SCORE = 0.05
 
 
 @dataclass(frozen=True)
 class OwnCritic:
     model: Tuned
     device: str
-    aim = 0.0  # the writer has put the best draft first, so there is none to wait for
+    aim = 0.4  # about two in five drafts reach it
 
     def __call__(self, items: Sequence[Item]) -> Iterator[Verdict]:
         """A supplied answer cannot be exchanged, so doubt only lowers the score of its question."""

@@ -20,6 +20,7 @@ from .tasks import first_try, language_note
 _VISITS = 2  # to one passage, for one idea and kind
 _MOST_PER_TASK = 4
 _STATEMENTS = (3, 2, 1, 1)  # that a generator drafts on for each question of a task. The best drafts are kept
+_ROOM = 5  # sentences for each question. With more, a generator can pass over a weak draft
 _MOST_TRIED = 4  # earlier drafts that a prompt lists
 
 
@@ -36,7 +37,6 @@ class MainIdeas:
         self._ideas = [idea for idea in ideas if idea.places]
         self._settings = settings
         self._openings = Openings(source)
-        self._aim = settings.critic.aim if settings.critic else 0.0
         # Questions, so that cost follows n and not the document's length. Many answers find no distractors.
         is_chancy = settings.generator and any(kind.suits for kind in settings.kinds)
         self._budget = 4 * settings.n + 8 if is_chancy else 2 * settings.n + 3
@@ -99,9 +99,15 @@ class MainIdeas:
                 if self._needs_answer(kind, idea, place)
                 else self._open(kind, idea, place, asked)
             ):
-                return replace(task, idea=idea, aim=self._aim * kind.reach)
+                return replace(task, idea=idea, aim=self._aim(kind))
             self._visits[idea, place, kind] = _VISITS
         return None
+
+    def _aim(self, kind: Kind) -> float:
+        critic, is_roomy = self._settings.critic, len(self._source.outline.sentences) > _ROOM * self.requested
+        if not critic or (self._settings.generator and (kind.suits or not is_roomy)):
+            return 0.0
+        return critic.aim * kind.reach
 
     def _needs_answer(self, kind: Kind, idea: Idea, place: Target) -> bool:
         # Without a model to guess distractors, an answer must be chosen that has peers in the text.
