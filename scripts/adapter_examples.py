@@ -39,7 +39,7 @@ class Part(NamedTuple):
 
     form: str
     source: str
-    count: int | None = None  # at most
+    most: int | None = None
     seams: float = math.inf  # at most, between a question and its sentence
 
 
@@ -173,7 +173,7 @@ def examples_of(data: Path, stage: int, rng: random.Random) -> list[Example]:
         good = [each for each in own if each.label == "accept"]
         # The forms start at different ends of a source, so that they share few questions.
         forms = {"write": to_write(good, rng), "judge": to_judge(own), "answer": for_answers(good[::-1])}
-        examples += islice(forms[part.form], part.count)
+        examples += islice(forms[part.form], part.most)
     return rng.sample(examples, len(examples))
 
 

@@ -43,12 +43,14 @@ class MainIdeas:
         self._past = [Outcome(item.task, 0, (item.text,)) for item in earlier]
         self._visits: Counter[tuple[Idea, Target, Kind]] = Counter()
         self._drafted: set[tuple[Span, bool, str]] = set()
+        self._failed: set[Target] = set()
         # The sentences in which an answer was chosen.
         self._answered = {source.outline.sentence_at(start) for item in earlier for start, _ in item.evidence}
 
     def next_tasks(self, last: Sequence[Outcome], kept: Sequence[Item]) -> list[Task]:
         self._past += last
         self._release_spare(last, kept)
+        self._release_failed(last)
         taken, kinds = [item.task.kind for item in kept], list(self._settings.kinds)
         covered = Counter(idea for idea in self._ideas for item in kept if idea.covers(item))
         tasks: list[Task] = []
@@ -139,7 +141,7 @@ class MainIdeas:
         targets = self._openings.answers(idea, place)
         if self._settings.generator and idea.source == "topic":  # the text need not define it
             targets = chain(targets, self._openings.beside(idea, place))
-        for target in targets:
+        for target in (each for each in targets if each not in self._failed):
             sentence = outline.sentence_at(target.start)
             if sentence not in self._answered and (kind.suits is None or kind.suits(self._source, target)):
                 self._answered.add(sentence)
@@ -176,6 +178,14 @@ class MainIdeas:
         for task in (each.task for each in last if not each.missing):
             spare = (span for span in task.statements if span not in used)
             self._drafted -= {_order(span, task.kind, task.idea) for span in spare if task.idea}
+
+    def _release_failed(self, last: Sequence[Outcome]) -> None:
+        """Where an answer got no question or no distractors, a generator tries another of its sentence."""
+        for task in (each.task for each in last if each.missing and self._settings.generator):
+            if task.kind.suits:
+                self._failed.add(task.target)
+                self._answered.discard(self._source.outline.sentence_at(task.target.start))
+                self._visits.clear()
 
 
 def _order(sentence: Span, kind: Kind, idea: Idea) -> tuple[Span, bool, str]:

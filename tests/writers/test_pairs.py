@@ -216,3 +216,16 @@ def test_a_draft_that_is_right_but_of_no_use_is_rejected(model):
     model.replies, model.opinions = BOTH, {WHO: (0.9, 0.01)}
     doc = ask(tuned(n=2, reader=READER), DAM)
     assert texts(doc) == [LAKE] and reasons(doc)[0] == "low_score"
+
+
+def test_a_choice_item_that_fails_is_tried_with_another_answer_of_its_sentence(model):
+    ask(tuned(n=1, kind="choice"), "The dam rose in 1931 and fell in 1964.")
+    assert len(set(model.answers)) == len(model.answers) > 1
+
+
+@pytest.mark.parametrize(("sheds", "kept"), [(1, [WHO]), (5, [LAKE])])
+def test_a_weak_draft_gives_way_only_where_sentences_are_to_spare(model, sheds, kept):
+    model.replies, model.opinions = BOTH, {WHO: (0.9, 0.5), LAKE: (0.9, 0.99)}
+    richer = "Grey herons, wild otters and brown trout hunt small frogs along muddy banks. " * 2
+    text = f"{BUILT} {richer}{DRAW}" + " Sheds stand by it." * sheds
+    assert texts(ask(tuned(n=1, reader=READER), text)) == kept
