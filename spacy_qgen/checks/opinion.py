@@ -31,10 +31,10 @@ class OwnCritic:
             yield item if item.task.is_supplied or "right" not in item.signals else _verdict(item)
 
     def heard(self, items: Sequence[Item]) -> list[Item]:
-        """With the model's opinion, which is asked once, and the score that all signals so far give."""
+        """With the model's opinion, which is asked once, and the score that follows from it."""
         trials = [self._trial(item) for item in items if _is_unheard(item)]
         opinions = iter(self.model.judge(trials, self.device))
-        return [_scored(_with(item, next(opinions)) if _is_unheard(item) else item) for item in items]
+        return [_scored(item, next(opinions)) if _is_unheard(item) else item for item in items]
 
     def _trial(self, item: Item) -> str:
         window = window_of(item.task.source.outline, _place(item))
@@ -66,15 +66,12 @@ def _place(item: Item) -> Span:
     return item.answer_span or item.evidence[-1]
 
 
-def _with(item: Item, opinion: Opinion) -> Item:
+def _scored(item: Item, opinion: Opinion) -> Item:
     # Of two drafts that are as likely, the one that only swaps a word for "what" is more often stilted.
     closeness = 1 / (2 + seams(item.text, item.task.source.outline.line(*_place(item))))
-    return replace(item, signals={**item.signals, **opinion._asdict(), "closeness": closeness})
+    signals = {**item.signals, **opinion._asdict(), "closeness": closeness}
+    return replace(item, score=TUNED_ACCEPTED.chance(signals), signals=signals)
 
 
 def _is_unheard(item: Item) -> bool:
     return bool(item.answer) and not item.task.kind.is_quoted and "right" not in item.signals
-
-
-def _scored(item: Item) -> Item:
-    return replace(item, score=TUNED_ACCEPTED.chance(item.signals)) if "right" in item.signals else item

@@ -26,7 +26,7 @@ def check_reading(settings: Settings, items: Sequence[Item]) -> Iterator[Verdict
 
 
 def _shown(item: Item) -> Passage:
-    """A draft on one sentence is read in its window. The passage would cost thrice, and tell no more."""
+    """A draft on one sentence is read in its window. The passage would cost twice, and tell no more."""
     if item.task.statements and item.answer_span:
         return window_of(item.task.source.outline, item.answer_span)
     return item.task.passage

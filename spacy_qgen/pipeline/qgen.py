@@ -110,10 +110,8 @@ def make_qgen(
         has_ranker = target_ranker is not make_target_ranker() or draft_ranker is not make_draft_ranker()
         if isinstance(generator, Tuned) and not (has_ranker or keep_unfaithful):
             critic = OwnCritic(generator, device) if verify else None
-            writer, writes_pairs = (
-                PairWriter(generator, replace(writer, is_thrifty=True), device, critic),
-                True,
-            )
+            writer = PairWriter(generator, replace(writer, is_thrifty=True), device, critic)
+            writes_pairs = True
     elif writer == "chat":
         from .chat import make_chat
 
