@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from .exporting.docs import export, render
     from .pipeline.reading import read
     from .question import Coverage, Entity, Evidence, Question, Rejection, Report
+    from .retrieval.api import make_testset
+    from .retrieval.query_set import QuerySet
     from .sets.opening import read_set
     from .sets.question_set import QuestionSet
 
@@ -24,6 +26,7 @@ __all__ = [
     "Evidence",
     "Item",
     "QGenError",
+    "QuerySet",
     "Question",
     "QuestionSet",
     "Reading",
@@ -35,6 +38,7 @@ __all__ = [
     "check",
     "export",
     "load",
+    "make_testset",
     "read",
     "read_set",
     "render",
@@ -44,6 +48,8 @@ _LATER = {
     **dict.fromkeys(("Coverage", "Entity", "Evidence", "Question", "Rejection", "Report"), ".question"),
     **dict.fromkeys(("Item", "Task"), ".ask.records"),
     "read": ".pipeline.reading",
+    "make_testset": ".retrieval.api",
+    "QuerySet": ".retrieval.query_set",
     "read_set": ".sets.opening",
     "QuestionSet": ".sets.question_set",
 }

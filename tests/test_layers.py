@@ -26,7 +26,7 @@ LAYERS = [
     {"writers", "sets"},
     {"pipeline"},
     {"corpus"},
-    {"research", "review"},
+    {"research", "retrieval", "review"},
     {"cli", "__init__"},
 ]
 RANKS = {name: place for place, layer in enumerate(LAYERS) for name in layer}

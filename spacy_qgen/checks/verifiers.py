@@ -53,7 +53,7 @@ class ByChat:
     script: Script
 
     def __call__(self, cases: Sequence[Case]) -> list[float]:
-        chances = map(_chance, self.conversation.reply(list(map(self._prompt, cases))))
+        chances = map(chance_of_yes, self.conversation.reply(list(map(self._prompt, cases))))
         return [1 - each if case.is_denied else each for case, each in zip(cases, chances, strict=True)]
 
     def _prompt(self, case: Case) -> Prompt:
@@ -64,7 +64,7 @@ class ByChat:
         return self.script.prompt(_TOKENS, evidence=evidence, question=question, answer=answer, notes=notes)
 
 
-def _chance(reply: Reply) -> float:
+def chance_of_yes(reply: Reply) -> float:
     """Not a number, if the reply is neither yes nor no."""
     if (is_yes := yes_or_no(reply.text)) is None:
         return math.nan

@@ -12,9 +12,11 @@ from .generate import generate
 from .prepare import prepare
 from .quiz import quiz
 from .review import review
+from .testset import testset
 
 qgen_cli = typer.Typer(name="qgen", help="Turn text into checked questions.", no_args_is_help=True)
 qgen_cli.command("quiz", cls=OneLineErrors)(quiz)
+qgen_cli.command("testset", cls=OneLineErrors)(testset)
 qgen_cli.command("generate", cls=OneLineErrors)(generate)
 qgen_cli.command("check", cls=OneLineErrors)(check)
 qgen_cli.command("review", cls=OneLineErrors)(review)

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from .options import AskingOptions, spread
+from .options import AskingOptions, EngineOptions, spread
 
 
 @dataclass(frozen=True, kw_only=True)
-class GenerateOptions(AskingOptions):
+class GenerateOptions(EngineOptions, AskingOptions):
     n: Annotated[int | None, Option("-n", "--n", min=1, help="Questions for each document (default 5).")] = (
         None
     )
@@ -29,13 +29,6 @@ class GenerateOptions(AskingOptions):
     batch_size: Annotated[
         int | None,
         Option(min=1, help="Documents between two saves of a run (default 32, or 4 for the chat writer)."),
-    ] = None
-    engine: Annotated[str, Option(help="local, or ray for Ray Data.")] = "local"
-    ray_address: Annotated[
-        str | None, Option(help="A Ray cluster's HOST:PORT (default: start Ray here).")
-    ] = None
-    workers: Annotated[
-        int | None, Option(min=1, help="Ray workers (default: one for each GPU, or else each core).")
     ] = None
 
     def settings(self) -> dict[str, Any]:

@@ -16,7 +16,8 @@ from ..exporting.formats import Format, choose_format
 from ..exporting.locking import writing
 from ..exporting.output import Output, check_apart, claim
 from ..pipeline.load import with_preset
-from ..reading.document import Document, Result
+from ..question import Report
+from ..reading.document import CODE_BLOCKS, Document, Result
 from ..reading.finding import find_files
 from ..reading.left_out import left_out_lines
 from ..reading.sources import read_documents
@@ -50,7 +51,7 @@ def open_documents(
     options: AskingOptions, chosen: Format, output: Output
 ) -> Iterator[tuple[Spool[Document], list[str]]]:
     """With a line on each sort of file that was skipped."""
-    files, skipped = find_files(options.paths, *output.files, *_transcripts(options))
+    files, skipped = find_files(options.paths, *output.files, *transcripts(options))
     with read_documents(files, options.input_format, options.markdown, options.pages) as documents:
         chosen.check_ids(document.id for document in documents if not document.error)
         yield documents, skipped
@@ -68,6 +69,19 @@ class Tally:
         for result in results:
             self.add(result)
             yield result
+
+    def readable(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """For a run that has no result for each document. It keeps their code."""
+        for document in documents:
+            left_out = {
+                name: count for name, count in document.left_out.items() if count and name != CODE_BLOCKS
+            }
+            self.add(Result(document.id, (), Report(0, 0), document.error, left_out=left_out))
+            if not document.error:
+                self._counts["read"] += 1
+                yield document
+        if self._counts["error"] and not self._counts["read"]:
+            raise QGenError(f"No document could be read. The first: {self._first['error']}")
 
     def add(self, result: Result) -> None:
         self._left_out.update(result.left_out)
@@ -92,11 +106,11 @@ class Tally:
 
 
 def check_transcript(options: ModelOptions, inputs: list[str], outputs: Iterable[Path]) -> None:
-    for each in _transcripts(options):
+    for each in transcripts(options):
         _check_transcript(each, inputs, outputs)
 
 
-def _transcripts(options: ModelOptions) -> list[Path]:
+def transcripts(options: ModelOptions) -> list[Path]:
     return [Path(options.transcript).expanduser()] if options.transcript else []
 
 

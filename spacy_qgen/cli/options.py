@@ -28,7 +28,7 @@ class OutputOptions:
         Option(
             "--format",
             help="text, jsonl, parquet, csv, html, sheet, key, handouts, moodle, gift, qti, anki, squad, "
-            "beir or ragas (default: by the output's ending).",
+            "beir, ragas or triplets (default: by the output's ending).",
         ),
     ] = None
     markdown: Markdown = False
@@ -128,9 +128,7 @@ class WriterOptions(ModelOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class AskingOptions(Options, WriterOptions):
-    """Of each command that writes questions. It declares `n` and `kind`, with its own help."""
-
+class InputOptions:
     paths: Annotated[
         list[str],
         Argument(
@@ -139,17 +137,34 @@ class AskingOptions(Options, WriterOptions):
             "or - for stdin.",
         ),
     ]
-    n: int | None = None
-    kind: list[str] | None = None
-    topics: Annotated[
-        list[str] | None, Option("--topic", help="Something to ask about, such as a term. Repeatable.")
-    ] = None
     pages: Annotated[str | None, Option(help="The pages or slides to read, such as 3-7.")] = None
     input_format: Annotated[
         str | None,
         Option(
             help="text, markdown, pdf, docx, pptx, epub, html, jsonl, csv or parquet (default: by ending)."
         ),
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class EngineOptions:
+    engine: Annotated[str, Option(help="local, or ray for several workers.")] = "local"
+    ray_address: Annotated[
+        str | None, Option(help="A Ray cluster's HOST:PORT (default: start Ray here).")
+    ] = None
+    workers: Annotated[
+        int | None, Option(min=1, help="Ray workers (default: one for each GPU, or else each core).")
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class AskingOptions(InputOptions, Options, WriterOptions):
+    """Of each command that writes questions. It declares `n` and `kind`, with its own help."""
+
+    n: int | None = None
+    kind: list[str] | None = None
+    topics: Annotated[
+        list[str] | None, Option("--topic", help="Something to ask about, such as a term. Repeatable.")
     ] = None
 
     def settings(self) -> dict[str, Any]:

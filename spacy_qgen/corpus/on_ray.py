@@ -25,7 +25,7 @@ from .order import Order
 from .worker import Done, Worker
 
 _WINDOW = 100  # batches for each worker in one data set. Each data set starts its workers anew
-_RETRIES = 3  # Ray's default has no end, even for a batch that kills every worker
+RETRIES = 3  # Ray's default has no end, even for a batch that kills every worker
 
 
 class _Actor:
@@ -58,13 +58,8 @@ def run_on_ray(
     order: Order, batches: Iterable[list[Document]], address: str | None, workers: int | None
 ) -> Generator[tuple[list[Document], Done], None, None]:
     """Each batch with its results, in order."""
-    with _connected(address, workers) as ray:
-        resources = ray.cluster_resources()
-        device = str(order.settings.get("device", "auto"))
-        on_gpus = device != "cpu" and resources.get("GPU", 0) >= 1
-        if device.startswith("cuda") and not on_gpus:
-            raise QGenError(f"The device {device!r} is not available: Ray sees no GPU. Use the device cpu.")
-        most = workers or max(int(resources.get("GPU" if on_gpus else "CPU", 0)), 1)
+    with connected(address, workers) as ray:
+        most, on_gpus = places_for(ray, order, workers)
         context = ray.data.DataContext.get_current()
         context.execution_options.preserve_order = True
         context.enable_progress_bars = False
@@ -74,7 +69,7 @@ def run_on_ray(
             items = [pickle.dumps(batch) for batch in window]
             dataset = ray.data.from_items(items, override_num_blocks=len(items)).map_batches(
                 _Actor,
-                fn_constructor_args=(_for_workers(order, on_gpus),),
+                fn_constructor_args=(for_workers(order, on_gpus),),
                 batch_size=1,
                 # From one, so that the job starts on a cluster that has no room for them all.
                 compute=ray.data.ActorPoolStrategy(
@@ -82,8 +77,8 @@ def run_on_ray(
                 ),
                 num_cpus=1,
                 num_gpus=int(on_gpus),
-                max_restarts=_RETRIES,
-                max_task_retries=_RETRIES,
+                max_restarts=RETRIES,
+                max_task_retries=RETRIES,
             )
             rows = dataset.iter_batches(batch_size=None, prefetch_batches=0)
             outcomes = (pickle.loads(each) for block in rows for each in block["outcome"])
@@ -97,14 +92,24 @@ def run_on_ray(
                 yield batch, outcome
 
 
-def _for_workers(order: Order, on_gpus: bool) -> Order:
+def places_for(ray: Any, order: Order, workers: int | None) -> tuple[int, bool]:
+    """How many workers to start at most, and whether each gets a GPU."""
+    resources = ray.cluster_resources()
+    device = str(order.settings.get("device", "auto"))
+    on_gpus = device != "cpu" and resources.get("GPU", 0) >= 1
+    if device.startswith("cuda") and not on_gpus:
+        raise QGenError(f"The device {device!r} is not available: Ray sees no GPU. Use the device cpu.")
+    return workers or max(int(resources.get("GPU" if on_gpus else "CPU", 0)), 1), on_gpus
+
+
+def for_workers(order: Order, on_gpus: bool) -> Order:
     """With nothing left that a worker could take differently: it has its own folder, packages and GPU."""
     # A worker sees only its own GPU, and with "auto" it may still find that a model cannot use it.
     gpu = "auto" if order.settings.get("device", "auto") == "auto" else "cuda"
     settings = {**order.settings, "device": gpu if on_gpus else "cpu"}
     for name in settings.keys() & {"prompts", "transcript"}:
         settings[name] = str(Path(str(settings[name])).expanduser().resolve())
-    if "model" in settings and "endpoint" not in settings:
+    if isinstance(settings.get("model"), str) and "endpoint" not in settings:
         settings["model"] = _absolute(str(settings["model"]))
     order = replace(order, code=tuple(map(_absolute, order.code)))
     if order.pipeline:
@@ -118,7 +123,7 @@ def _absolute(name: str) -> str:
 
 
 @contextmanager
-def _connected(address: str | None, workers: int | None) -> Iterator[Any]:
+def connected(address: str | None, workers: int | None) -> Iterator[Any]:
     if address is None:
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # on any system, it keeps Ray to loopback
         # Ray would put a token in the private home, where its workers do not look.

@@ -35,9 +35,12 @@ class Order:
             if isinstance(value, int) and not is_json_serializable(value):  # so no config can hold it
                 raise QGenError(f"{name} must fit in 64 bits, and {value} does not.")
 
-    def load(self) -> Language:
+    def import_code(self) -> None:
         for file in self.code:
             _import(Path(file).expanduser().resolve())
+
+    def load(self) -> Language:
+        self.import_code()
         settings = dict(self.settings)
         if self.is_check:
             return build_checker(self.entities, settings)

@@ -25,7 +25,7 @@ from .order import Order
 from .worker import BATCH_SIZE, Done, Worker, batches, in_source, settings_of
 
 _DEAR_BATCH_SIZE = 4  # a chat model's work is saved sooner, since it costs time or money
-_BAR_DELAY = 3  # seconds: short work needs no bar
+BAR_DELAY = 3  # seconds: short work needs no bar
 _TICK = 1  # seconds
 Watch = Callable[[Iterable[Result]], Iterator[Result]]
 
@@ -166,17 +166,17 @@ def _work(
         bar.update(0)
 
     def locally(batch: list[Document]) -> Done:
-        with _ticking(bar):
+        with ticking(bar):
             return worker(batch, bar.update, on_tokens)
 
     total, initial = requested(documents), requested(islice(documents, done))
     rest = islice(documents, done, None)
     left = [list(rest)] if pace.total else batches(rest, engine.batch_size or pace.batch_size)
     bar = tqdm(
-        total=total, initial=initial, unit="question", delay=_BAR_DELAY, disable=None, leave=False, miniters=0
+        total=total, initial=initial, unit="question", delay=BAR_DELAY, disable=None, leave=False, miniters=0
     )
     with ExitStack() as stack:
-        stack.callback(lambda: _say_usage(usage if engine.is_ray else worker.usage))  # of a stopped run too
+        stack.callback(lambda: say_usage(usage if engine.is_ray else worker.usage))  # of a stopped run too
         stack.enter_context(bar)
         work = (
             run_on_ray(order, left, engine.address, engine.workers)
@@ -195,7 +195,7 @@ def _work(
 
 
 @contextmanager
-def _ticking(bar: tqdm) -> Iterator[None]:
+def ticking(bar: tqdm) -> Iterator[None]:
     """A bar is drawn only when it is updated, and a chat model's first question can take minutes."""
     is_over = threading.Event()
 
@@ -211,7 +211,7 @@ def _ticking(bar: tqdm) -> Iterator[None]:
         thread.join()
 
 
-def _say_usage(usage: Usage) -> None:
+def say_usage(usage: Usage) -> None:
     if usage.prompts:
         counted = f": {usage.prompt_tokens:,} tokens in, and {usage.reply_tokens:,} out" * any(usage[1:])
         logger.warning(f"The chat model answered {usage.prompts:,} prompts{counted}.")

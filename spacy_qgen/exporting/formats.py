@@ -24,6 +24,7 @@ from .paper import PLAIN, Paper
 from .qti import write_qti
 from .ragas import write_ragas
 from .squad import write_squad
+from .triplets import write_triplets
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,7 @@ FORMATS = {
         beir.write_beir, files=beir.FILES, check_ids=beir.check_ids, is_by_document=True, needs_text=True
     ),
     "ragas": Format(write_ragas, needs_text=True),
+    "triplets": Format(write_triplets, is_by_document=True, needs_text=True),
 }
 _ENDINGS = {ending: name for name, each in FORMATS.items() for ending in each.endings}
 QUIZ_LISTING = replace(FORMATS["text"], write=write_quiz)

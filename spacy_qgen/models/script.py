@@ -1,7 +1,8 @@
 """A prompt as a file: messages under lines such as "## user", with fields such as $passage."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from importlib.resources.abc import Traversable
+from pathlib import Path
 from string import Template
 
 import regex
@@ -34,3 +35,17 @@ class Script:
     def prompt(self, max_tokens: int, **values: object) -> Prompt:
         last = self._last.safe_substitute(values).strip()
         return Prompt([*self._messages, {"role": "user", "content": last}], max_tokens)
+
+
+def scripts_in(
+    folder: str | None, ours: Traversable, fields: Mapping[str, Collection[str]]
+) -> dict[str, Script]:
+    """By name: the files of the user's folder, and ours for those that it lacks."""
+    names = {name: f"{name}.txt" for name in fields}
+    path = None if folder is None else Path(folder).expanduser()
+    own = {name: path / file for name, file in names.items() if path and (path / file).is_file()}
+    if path and not own:
+        raise QGenError(
+            f"prompts must be a folder with one of {', '.join(names.values())}, and {path} is not."
+        )
+    return {name: Script(own.get(name) or ours / file, fields[name]) for name, file in names.items()}

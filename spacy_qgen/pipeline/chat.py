@@ -14,7 +14,7 @@ from ..models.conversation import Conversation
 from ..models.entailment import Entailment
 from ..models.function import FunctionModel
 from ..models.hub import ENTAILMENT, GENERATOR, TUNED
-from ..models.script import Script
+from ..models.script import scripts_in
 from ..writers import chat, distractors
 
 _FIELDS = {
@@ -44,11 +44,9 @@ def make_chat(
     entailment: str = "auto",
     level: str | None = None,
 ) -> Chat:
-    scripts = _scripts(None if prompts is None else Path(prompts).expanduser())
-    saved = None if transcript is None else Path(transcript).expanduser()
-    conversation = Conversation(_model(model, endpoint, device), saved)
-    if entailment == "auto":  # who brings an endpoint or a function expects no download
-        entailment = ENTAILMENT if endpoint is None and isinstance(model, str) else "chat"
+    scripts = scripts_in(prompts, files("spacy_qgen.writers") / "prompts", _FIELDS)
+    conversation = make_conversation(model, endpoint, device, transcript)
+    entailment = verifier_name(entailment, model, endpoint)
     by_chat, opinion = (ByChat(conversation, scripts[name]) for name in ("verify", "check"))
     reader = None if entailment == "chat" else Entailment(entailment, device)
     return Chat(
@@ -59,6 +57,18 @@ def make_chat(
         opinion if reader else None,  # a model that is trusted to verify knows too much to be tempted
         by_chat,
     )
+
+
+def make_conversation(model: Any, endpoint: str | None, device: str, transcript: str | None) -> Conversation:
+    saved = None if transcript is None else Path(transcript).expanduser()
+    return Conversation(_model(model, endpoint, device), saved)
+
+
+def verifier_name(entailment: str, model: Any, endpoint: str | None) -> str:
+    """Who brings an endpoint or a function expects no download."""
+    if entailment != "auto":
+        return entailment
+    return ENTAILMENT if endpoint is None and isinstance(model, str) else "chat"
 
 
 def _model(model: Any, endpoint: str | None, device: str) -> ChatModel:
@@ -79,15 +89,3 @@ def _model(model: Any, endpoint: str | None, device: str) -> ChatModel:
     if callable(model):
         return FunctionModel(model)
     raise QGenError("The chat writer's model is a name, a path, or a function from messages to text.")
-
-
-def _scripts(folder: Path | None) -> dict[str, Script]:
-    """The user's files, and ours for those that the folder lacks."""
-    names = {name: f"{name}.txt" for name in _FIELDS}
-    own = {name: folder / file for name, file in names.items() if folder and (folder / file).is_file()}
-    if folder and not own:
-        raise QGenError(
-            f"prompts must be a folder with one of {', '.join(names.values())}, and {folder} is not."
-        )
-    ours = files("spacy_qgen.writers") / "prompts"
-    return {name: Script(own.get(name) or ours / file, _FIELDS[name]) for name, file in names.items()}

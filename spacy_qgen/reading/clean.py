@@ -62,21 +62,21 @@ class CleanText:
         With `has_plain_keys`, an answer that was not supplied loses its offsets before it takes in markup.
         """
         source = self._document.text
-        places = ((entity.label, *self._back(entity.start, entity.end)) for entity in question.entities)
+        places = ((entity.label, *self.back(entity.start, entity.end)) for entity in question.entities)
         entities = tuple(Entity(source[a:b], label, a, b) for label, a, b in places if a < b)
-        start, end = self._back(question.context_start, question.context_end)
-        evidence = tuple(Evidence(*self._back(each.start, each.end)) for each in question.evidence)
+        start, end = self.back(question.context_start, question.context_end)
+        evidence = tuple(Evidence(*self.back(each.start, each.end)) for each in question.evidence)
         question = replace(
             question, entities=entities, evidence=evidence, context_start=start, context_end=end
         )
         if question.answer_start is None or question.answer_end is None:
             return question
-        start, end = self._back(question.answer_start, question.answer_end)
+        start, end = self.back(question.answer_start, question.answer_end)
         # A key with markup or a line break would stand out from its distractors, so it keeps its clean form.
         answer = source[start:end]
         is_plain = question.choices or (has_plain_keys and question.answer_index is None)
         # A table's cell is read with its headings, which do not stand there in the source.
-        is_added = start >= self._back(question.answer_start, question.answer_start + 1)[1]
+        is_added = start >= self.back(question.answer_start, question.answer_start + 1)[1]
         if is_added or (is_plain and answer != question.answer):
             return replace(question, answer_start=None, answer_end=None)
         return replace(question, answer=answer, answer_start=start, answer_end=end)
@@ -115,7 +115,8 @@ class CleanText:
             start, end = step.forward(start, end)
         return start, end
 
-    def _back(self, start: int, end: int) -> tuple[int, int]:
+    def back(self, start: int, end: int) -> tuple[int, int]:
+        """Where a span of the clean text stands in the user's."""
         for step in reversed(self._steps):
             start, end = step.back(start, end)
         return start, end

@@ -30,12 +30,13 @@ def table_rows(blocks: Iterable[str], source: str, wanted: Sequence[str] = ("tex
         yield replace(row, fields={**row.fields, **lists})
 
 
-def plain_rows(blocks: Iterable[str], source: str, wanted: Sequence[str]) -> Iterator[Row]:
+def plain_rows(blocks: Iterable[str], source: str, wanted: Sequence[str] = ("text",)) -> Iterator[Row]:
     """The rows under the header, which is known by having one of the `wanted` columns."""
     lines = lines_of(blocks)
     head = list(islice(lines, _HEADER_WITHIN))
     top, delimiter, names = _find_header(head, source, wanted)
     csv.field_size_limit(MAX_ROW)
+    spelled = _header_cells(head[top], delimiter)
     is_tight = f"{delimiter} " not in head[top]
     unread = deque(head[top + 1 :])
     number = top + 2
@@ -57,7 +58,9 @@ def plain_rows(blocks: Iterable[str], source: str, wanted: Sequence[str]) -> Ite
                     raise csv.Error("it would take in the rows below")
                 if any(cell.strip() for cell in cells):
                     is_cut = _is_cut(names, cells, wanted, raw, delimiter, is_tight)
-                    yield Row(source, number, problem=_CUT) if is_cut else _row(names, cells, source, number)
+                    yield (
+                        Row(source, number, problem=_CUT) if is_cut else _row(spelled, cells, source, number)
+                    )
                 number += len(taken)
                 taken.clear()
             return
@@ -66,7 +69,7 @@ def plain_rows(blocks: Iterable[str], source: str, wanted: Sequence[str]) -> Ite
             if taken[0] is TOO_LONG:
                 yield Row(source, number, problem=TOO_LONG)
             elif delimiter == "\t" and is_plain:  # plain TSV gives quotes no meaning
-                yield _row(names, taken[0].rstrip("\n").split("\t"), source, number)
+                yield _row(spelled, taken[0].rstrip("\n").split("\t"), source, number)
             else:
                 problem = f"A quotation mark is not closed, or not doubled inside a field ({error})."
                 yield Row(source, number, problem=problem)
@@ -102,8 +105,7 @@ def _find_header(lines: list[str], source: str, wanted: Sequence[str]) -> tuple[
     found = []
     for number, line in enumerate(lines):
         for delimiter in ",;\t|":
-            cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
-            names = [cell.strip().lower() for cell in cells]
+            names = [cell.lower() for cell in _header_cells(line, delimiter)]
             if set(wanted) & set(names):
                 found.append((number, delimiter, names))
     if not found:
@@ -120,12 +122,17 @@ def _find_header(lines: list[str], source: str, wanted: Sequence[str]) -> tuple[
     return number, delimiter, names
 
 
+def _header_cells(line: str, delimiter: str) -> list[str]:
+    cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells]
+
+
 def _row(names: list[str], cells: list[str], source: str, line: int) -> Row:
     if any(cell.strip() for cell in cells[len(names) :]):
         return Row(source, line, problem=_CUT)
-    row: dict[str, Any] = dict(zip(names, cells, strict=False))
+    row: dict[str, Any] = dict(zip(map(str.lower, names), cells, strict=False))
     row |= {name: row[name].strip() for name in ("id", "_id") if name in row}
-    return Row(source, line, row)
+    return Row(source, line, row, names=names)
 
 
 def _answers(cell: str) -> Any:

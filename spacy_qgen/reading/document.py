@@ -12,6 +12,7 @@ Id = str | int | float
 # The names under which several readers count what they leave out.
 HIDDEN = "hidden or struck-out text"
 FURNITURE = "menus, banners and link boxes"
+CODE_BLOCKS = "code blocks"
 CAPTIONS = "captions"
 
 
@@ -28,6 +29,8 @@ class Document:
     left_out: Mapping[str, int] = field(default_factory=dict)  # how many of each kind of part
     bold: Sequence[tuple[int, int]] = ()  # spans of the text, in order. Markdown has its own marks
     page_count: int = 0  # of its file, with the pages that have no text
+    code: Sequence[tuple[int, str]] = ()  # where each mark of a code block stands, and the code
+    columns: Mapping[str, Any] | None = None  # a row's other fields, if they were asked for
 
     def layout(self) -> dict[str, Any]:
         """What a question set needs beside the text, to read it again as it was read."""

@@ -40,7 +40,8 @@ def read_docx(data: bytes, source: str) -> Document:
     if not (text := prose.text):
         raise QGenError(f"{source}: the document has no text. If it holds scanned pages, run OCR on them.")
     lost = sum(bool(regex.search(r"w:(?:sym|altChunk|ruby)\b", each.message)) for each in html.messages)
-    return Document(source, text, left_out={**prose.left_out, _UNREAD: lost}, bold=prose.bold())
+    left_out = {**prose.left_out, _UNREAD: lost}
+    return Document(source, text, left_out=left_out, bold=prose.bold(), code=prose.code())
 
 
 class _Mender:

@@ -20,7 +20,7 @@ _SELF_CLOSED = regex.compile(r"<(?!br\b)([\w:]+)((?:\s[^<>]*)?)/>")
 
 
 def read_epub(data: bytes, source: str) -> Document:
-    text, bold, left_out = "", [], Counter[str]()
+    text, bold, code, left_out = "", [], [], Counter[str]()
     with opened(data, source, "an EPUB book", ".epub") as archive:
         chapters, left_out["covers and tables of contents"] = _chapters(archive)
         sheets = (archive.read(name) for name in archive.names if name.endswith(".css"))
@@ -30,11 +30,12 @@ def read_epub(data: bytes, source: str) -> Document:
             left_out += prose.left_out
             text += "\n\n" * bool(text and prose.line)
             bold += prose.bold(len(text))
+            code += prose.code(len(text))
             text += prose.text
             check_length(len(text))
     if not text:
         raise QGenError(f"{source}: the book has no text. If its pages are pictures, run OCR on them.")
-    return Document(source, text, left_out=left_out, bold=bold)
+    return Document(source, text, left_out=left_out, bold=bold, code=code)
 
 
 def _chapters(archive: Archive) -> tuple[list[str], int]:

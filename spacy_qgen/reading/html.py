@@ -16,4 +16,4 @@ def read_html(data: bytes, source: str) -> Document:
         raise QGenError(
             f"{source}: the page has no text. If a script writes it, save the page from a browser."
         )
-    return Document(source, text, left_out=prose.left_out, bold=prose.bold())
+    return Document(source, text, left_out=prose.left_out, bold=prose.bold(), code=prose.code())

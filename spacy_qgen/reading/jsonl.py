@@ -59,7 +59,8 @@ def _spread_rows(text: str, blocks: Iterator[str], source: str) -> Iterator[Row]
 def _row(row: Any, source: str, number: int) -> Row:
     if not isinstance(row, dict):
         return Row(source, number, problem=f'Expected an object such as {{"text": "..."}}, not {row!r:.40}.')
-    return Row(source, number, {key.strip().lower(): value for key, value in row.items()} | row)
+    fields = {key.strip().lower(): value for key, value in row.items()} | row
+    return Row(source, number, fields, names=list(row))
 
 
 def _invalid(text: str, error: Exception) -> str:

@@ -8,6 +8,7 @@ class Piece(NamedTuple):
     text: str
     span: tuple[int, int] | None = None  # only Markdown's own words have one
     is_bold: bool = False
+    code: str = ""  # the block that it is the mark of
 
 
 Line = list[Piece]
@@ -24,6 +25,14 @@ def bold_in(line: Iterable[Piece]) -> Iterator[tuple[int, int]]:
         start, end = end, end + len(piece.text)
         if piece.is_bold:
             yield start, end
+
+
+def code_in(line: Iterable[Piece]) -> Iterator[tuple[int, str]]:
+    end = 0
+    for piece in line:
+        if piece.code:
+            yield end, piece.code
+        end += len(piece.text)
 
 
 def joined(lines: Iterable[Line], between: str) -> Line:

@@ -128,7 +128,7 @@ class _Placer:
 
 def _edits(source: str, line: Line) -> Iterator[Edit]:
     position, added = 0, ""
-    for text, span, _ in line:
+    for text, span, *_ in line:
         if span is None or span[0] < position:  # such as a merged cell, for the second time
             added += text
             continue

@@ -20,7 +20,8 @@ def check_installed() -> None:
         raise QGenError("Parquet needs pyarrow: run pip install '.[parquet]' in a clone of spacy-qgen.")
 
 
-def parquet_rows(source: str) -> Iterator[Row]:
+def parquet_rows(source: str, is_whole: bool = False) -> Iterator[Row]:
+    """Only with `is_whole` are the columns read that no document has."""
     check_installed()
     import pyarrow.parquet
 
@@ -30,10 +31,11 @@ def parquet_rows(source: str) -> Iterator[Row]:
             names = {name.strip().lower(): name for name in file.schema_arrow.names}
             if "text" not in names:
                 raise QGenError(f'{source}: no column is named "text". It has {list(names.values())!r:.80}.')
-            wanted = {key: names[key] for key in FIELDS if key in names}
+            wanted = {key: name for key, name in names.items() if is_whole or key in FIELDS}
             batches = file.iter_batches(ROWS, columns=list(wanted.values()))
             for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
-                yield Row(source, number, {key: _plain(row[name]) for key, name in wanted.items()})
+                fields = {key: _plain(row[name]) for key, name in wanted.items()}
+                yield Row(source, number, fields, names=[name.strip() for name in row])
     except (OSError, UnicodeError, pyarrow.ArrowException) as error:
         raise QGenError(f"{source}: cannot be read as Parquet: {first_line(error)}") from error
 

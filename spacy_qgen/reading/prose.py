@@ -12,10 +12,10 @@ import regex
 from bs4 import BeautifulSoup, NavigableString, Tag
 
 from ..text.marks import CODE, FORMULA
-from .document import FURNITURE, HIDDEN
+from .document import CODE_BLOCKS, FURNITURE, HIDDEN
 from .formulas.in_pages import formula_of
 from .incidental import HEADINGS, NEVER_TEXT, is_a_mark, is_wrapper, why_left_out
-from .lines import Line, Piece, bold_in, text_of
+from .lines import Line, Piece, bold_in, code_in, text_of
 from .preformatted import is_prose
 from .scripts import on_the_line
 from .styles import Styles
@@ -87,6 +87,10 @@ class Prose:
         """Its bold spans, in a document where its text starts at `offset`."""
         return [(offset + start, offset + end) for start, end in bold_in(self.line)]
 
+    def code(self, offset: int = 0) -> list[tuple[int, str]]:
+        """Each code block, after the place of its mark."""
+        return [(offset + start, code) for start, code in code_in(self.line)]
+
     def _blocks(self, root: Tag, in_cell: bool = False) -> Iterator[_Block]:
         is_listing = False  # a link is text where it is one of the things that a list names
         for is_text, parts in groupby(self._walk(root, in_cell), lambda part: isinstance(part, _Run)):
@@ -137,8 +141,8 @@ class Prose:
             self.left_out[reason] += bool(tag.get_text(strip=True))
             return [_GAP]
         if tag.name == "pre" and (tag.find("code") or not is_prose(tag.get_text())):
-            self.left_out["code blocks"] += 1
-            return [_Block("", [Piece(CODE)])]
+            self.left_out[CODE_BLOCKS] += 1
+            return [_Block("", [Piece(CODE, code=tag.get_text().strip("\n"))])]
         if tag.name == "table" and holds_data(tag):
             rows = [row for row in tag("tr") if not self._why_left_out(row)]
             captions = [_Block("", self._cell(caption)) for caption in tag("caption")]
@@ -230,6 +234,7 @@ def _in_a_row(blocks: Iterator[_Block]) -> Line:
     last_marker, last, was_formula = "", "", False
     for marker, line in blocks:
         if (text := text_of(line)) == last == CODE:
+            row[-1] = row[-1]._replace(code=f"{row[-1].code}\n\n{line[0].code}")
             continue
         is_formula = not marker and len(text) < 200 and bool(_IS_FORMULA.fullmatch(text))
         is_open = last and not last_marker.startswith("#") and not last.endswith((*".!?", CODE))

@@ -3,8 +3,8 @@
 import io
 import logging
 import math
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -18,6 +18,7 @@ from .document import Document
 logger = logging.getLogger("spacy_qgen")
 
 FIELDS = ("id", "_id", "text", "answers", "answer", "markdown")
+_OWN = ("id", "_id", "text", "markdown")
 MAX_ROW = 7 * MAX_CHARS  # JSON may spell a character with six, and a row has other fields
 TOO_LONG = f"The row is too long: the limit for a document is {MAX_CHARS:,} characters. Split it."
 _SHAPE = 'Give each document its own row, as in [{"text": "..."}, {"text": "..."}].'
@@ -34,6 +35,7 @@ class Row:
     fields: Mapping[str, Any] = field(default_factory=dict)
     problem: str | None = None
     unit: str = "line"  # or "row", where rows are counted since they do not each have a line
+    names: Sequence[str] = ()  # of the fields, as the file spells them
 
     def error(self, problem: object) -> str:
         return f"{self.source}, {self.unit} {self.line}: {problem}"
@@ -78,6 +80,14 @@ def from_row(row: Row, *, is_markdown: bool = False) -> Document:
         )
     except QGenError as error:
         return Document(identifier, error=row.error(error))
+
+
+def with_columns(row: Row, *, is_markdown: bool = False) -> Document:
+    """A row that is passed on whole. Its answers are then a column like any other."""
+    own = {name: row.fields[name] for name in _OWN if name in row.fields}
+    names = (name for name in row.names if name.strip().lower() not in _OWN)
+    columns = {name: row.fields.get(name, row.fields.get(name.lower())) for name in names if name}
+    return replace(from_row(replace(row, fields=own or row.fields), is_markdown=is_markdown), columns=columns)
 
 
 def _is_id(value: Any) -> bool:

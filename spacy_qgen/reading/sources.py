@@ -9,7 +9,7 @@ import regex
 
 from ..errors import QGenError
 from ..limits import MAX_CHARS, check_length
-from .csv import table_rows
+from .csv import plain_rows, table_rows
 from .decoding import read_blocks, read_bytes
 from .document import Document
 from .docx import read_docx
@@ -20,7 +20,7 @@ from .pages import Pages, PagesError
 from .parquet import parquet_rows
 from .pdf import read_pdf
 from .pptx import read_pptx
-from .rows import Row, from_row
+from .rows import Row, from_row, with_columns
 from .spool import Spool
 
 _ROW_READERS: dict[str, Callable[[Iterable[str], str], Iterator[Row]]] = {
@@ -39,12 +39,16 @@ ENDINGS = {
 
 
 def read_documents(
-    files: Sequence[str], input_format: str | None, is_markdown: bool = False, pages: str | None = None
+    files: Sequence[str],
+    input_format: str | None,
+    is_markdown: bool = False,
+    pages: str | None = None,
+    keeps_columns: bool = False,
 ) -> Spool[Document]:
     """A file that cannot be read becomes a document with an error, unless no file can be read.
 
     With `is_markdown`, that is what plain text and the text of rows are. `pages`, such as "3-7", are kept
-    of each file.
+    of each file. With `keeps_columns`, a row's document has its other fields too.
     """
     if input_format not in (None, *INPUT_FORMATS):
         raise QGenError(f"Unknown input format {input_format!r}: choose from {', '.join(INPUT_FORMATS)}.")
@@ -54,7 +58,7 @@ def read_documents(
     for name in files:
         before = len(documents)
         try:
-            documents.extend(_read(name, input_format, is_markdown, wanted))
+            documents.extend(_read(name, input_format, is_markdown, wanted, keeps_columns))
             if len(documents) > before:
                 continue
             if not name.lower().endswith(".parquet"):
@@ -83,7 +87,9 @@ def read_rows(name: str, wanted: Sequence[str]) -> list[Row]:
     return rows
 
 
-def _read(name: str, input_format: str | None, is_markdown: bool, pages: Pages | None) -> Iterable[Document]:
+def _read(
+    name: str, input_format: str | None, is_markdown: bool, pages: Pages | None, keeps_columns: bool
+) -> Iterable[Document]:
     ending = Path(name).suffix.lower()
     if not input_format and ending not in ENDINGS and regex.fullmatch(r"\.[a-z]\w*", ending):
         raise QGenError(
@@ -93,9 +99,9 @@ def _read(name: str, input_format: str | None, is_markdown: bool, pages: Pages |
     kind = input_format or ENDINGS.get(ending)
     if pages and kind not in ("pdf", "pptx"):
         raise PagesError(f"{name} has no pages to choose from: only PDF and PowerPoint files have them.")
-    document_of = partial(from_row, is_markdown=is_markdown)
+    document_of = partial(with_columns if keeps_columns else from_row, is_markdown=is_markdown)
     if kind == "parquet":
-        return map(document_of, parquet_rows(name))
+        return map(document_of, parquet_rows(name, keeps_columns))
     if kind in _BYTE_READERS:
         document = _BYTE_READERS[kind](read_bytes(name), name)
         return [_within_limit(pages.of(document) if pages else document)]
@@ -103,7 +109,8 @@ def _read(name: str, input_format: str | None, is_markdown: bool, pages: Pages |
     text = next(blocks, "")
     kind = kind or ("jsonl" if regex.match(r'\s*(?:\[\s*)?\{\s*"', text) else "text")
     if kind in _ROW_READERS:
-        return map(document_of, _ROW_READERS[kind](chain([text], blocks), name))
+        rows = plain_rows if keeps_columns and kind == "csv" else _ROW_READERS[kind]
+        return map(document_of, rows(chain([text], blocks), name))
     if not input_format and kind == "text" and (other := _NO_PLAIN_TEXT.match(text)):
         raise QGenError(
             f"{name}: this is {other.lastgroup}, not plain text. Save it as text, or name its format with "

@@ -39,6 +39,7 @@ DOWNLOADS = [
     Download("For programs", "SQuAD, quoted answers only", "squad", "-squad.json"),
     Download("For programs", "BEIR", "beir", "-beir.zip"),
     Download("For programs", "ragas", "ragas", "-ragas.jsonl"),
+    Download("For programs", "Triplets, of a test set", "triplets", "-triplets.jsonl"),
 ]
 
 

@@ -29,6 +29,9 @@ REASONS = {
     "ambiguous": "It has more than one right answer",
     "unsupported": "The text does not support it",
     "unverified": "The check could not decide",
+    "wrong_style": "It is not in the style that was asked for",
+    "one_passage": "It does not need both of its passages",
+    "answerable": "It was meant to have no answer, and may have one",
     "low_score": "It seems a weak question",
 }
 # Their details are sentences that say all that the reason does.

@@ -28,7 +28,7 @@ class Written(NamedTuple):
 def items_in(reply: Reply) -> Iterator[Written]:
     """Each item has a Q line, and its A, E and X lines before or after it."""
     groups: list[dict[str, str]] = []
-    for line in _LINE.finditer(_whole_lines(reply)):
+    for line in _LINE.finditer(whole_lines(reply)):
         field = "X" if "x" in line["field"].lower() else line["field"][0].upper()
         if not groups or field in groups[-1]:
             groups.append({})
@@ -40,12 +40,12 @@ def items_in(reply: Reply) -> Iterator[Written]:
 
 def lines_in(reply: Reply) -> list[str]:
     """Those of a list. A reply with no marks is a list of bare lines."""
-    text = _whole_lines(reply).replace("**", "")
+    text = whole_lines(reply).replace("**", "")
     lines = _LISTED.findall(text) or text.splitlines()
     return [" ".join(line.split()) for line in lines if line.strip() and not line.rstrip().endswith(":")]
 
 
-def _whole_lines(reply: Reply) -> str:
+def whole_lines(reply: Reply) -> str:
     text = _THOUGHT.sub("", reply.text)
     return text.rpartition("\n")[0] if reply.is_cut else text
 

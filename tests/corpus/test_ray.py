@@ -79,7 +79,7 @@ def test_workers_with_a_gpu_keep_auto_and_what_they_say_is_shown_once(monkeypatc
 
     ray = MagicMock(cluster_resources=lambda: {"GPU": 2})
     ray.data.from_items.return_value.map_batches = map_batches
-    monkeypatch.setattr(on_ray, "_connected", lambda *_: nullcontext(ray))
+    monkeypatch.setattr(on_ray, "connected", lambda *_: nullcontext(ray))
     monkeypatch.setattr(on_ray, "Worker", lambda order: lambda _: logger.warning(order.settings["device"]))
     assert len(list(on_ray.run_on_ray(Order(settings), [["a"], ["b"]], None, None))) == 2
     assert caplog.messages == [device]

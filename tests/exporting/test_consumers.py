@@ -6,10 +6,11 @@ import subprocess
 
 import pytest
 from bs4 import BeautifulSoup
+from querying import Birder, bird_rows, write_birds
 from quizzes import ANSWERS, KINDS, OPTIONS, SECOND, STEMS, TEXT, doc_with, quiz
 from support import ROOT
 
-from spacy_qgen import export
+from spacy_qgen import export, make_testset
 
 PYTHON = ROOT / ".venv-readers/bin/python"
 pytestmark = pytest.mark.skipif(not PYTHON.exists(), reason="no readers: run make readers")
@@ -22,7 +23,7 @@ QUERIES = [
 def run(code, folder):
     """What the code leaves in `found`."""
     program = f"{code}\nimport json; json.dump(found, open('found.json', 'w'))"
-    environment = {**os.environ, "PYTHONPATH": "", "RAGAS_DO_NOT_TRACK": "true"}
+    environment = {**os.environ, "PYTHONPATH": "", "RAGAS_DO_NOT_TRACK": "true", "HF_HUB_OFFLINE": "1"}
     subprocess.run([PYTHON, "-c", program], cwd=folder, env=environment, check=True)
     return json.loads((folder / "found.json").read_bytes())
 
@@ -83,3 +84,26 @@ found = Testset.from_jsonl("set.jsonl").to_list(), len(EvaluationDataset.from_js
         "reference_context_ids": ["7"],
         "synthesizer_name": "spacy_qgen_choice",
     }
+
+
+def test_a_test_set_with_each_sort_of_query(tmp_path):
+    shares = {"multi_hop": 0.25, "unanswerable": 0.25}
+    made = make_testset(write_birds(tmp_path / "in.jsonl"), 4, tmp_path / "set", model=Birder(), **shares)
+    corpus, queries, qrels, asked, columns = run(
+        """
+from beir.datasets.data_loader import GenericDataLoader
+from datasets import Dataset
+from ragas import EvaluationDataset
+found = [
+    *GenericDataLoader("set").load("test"),
+    [each.user_input for each in EvaluationDataset.from_jsonl("set/ragas.jsonl")],
+    Dataset.from_json("set/triplets.jsonl", cache_dir="cache").column_names,
+]
+""",
+        tmp_path,
+    )
+    answerable = [each for each in made.queries if each.answer]
+    assert corpus == {row["id"]: {"title": row["title"], "text": row["text"]} for row in bird_rows()}
+    assert queries == {each.id: each.text for each in answerable} and len(queries) == 3
+    assert qrels == {each.id: dict.fromkeys(each.meta["relevant"], 1) for each in answerable}
+    assert asked == [each.text for each in made.queries] and columns == ["anchor", "positive", "negative"]

@@ -204,7 +204,7 @@ def test_a_question_with_no_answer_and_a_doc_with_no_question(tmp_path, name):
     else:
         part = {"beir": "queries.jsonl", "handouts": "key-B.html"}.get(name, "")
         text = (tmp_path / "out" / part).read_text(encoding="utf-8")
-        assert ("Wherefore a dam?" in text) == (name != "squad") and "None" not in text
+        assert ("Wherefore a dam?" in text) == (name not in ("squad", "triplets")) and "None" not in text
 
 
 def test_an_id_may_be_a_numpy_number(tmp_path):

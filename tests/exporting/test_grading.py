@@ -16,7 +16,7 @@ from spacy_qgen.reading.document import Result
 GOOD = Question("When did it sink?", "choice", "1931", 11, 15, context_end=16, choices=("1931", "1952"))
 BAD = replace(GOOD, answer="1913")
 GRADED = ["moodle", "gift", "qti", "sheet", "key", "handouts"]
-NEED_TEXT = ["squad", "beir", "ragas"]
+NEED_TEXT = ["squad", "beir", "ragas", "triplets"]
 
 
 def result(name, *questions, text="It sank in 1931.", coverage=()):

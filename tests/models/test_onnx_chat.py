@@ -4,6 +4,7 @@ import string
 
 import pytest
 import torch
+from support import needs_gpu
 from tokenizers import Tokenizer, decoders, models
 from transformers import AutoConfig, AutoModelForCausalLM, PreTrainedTokenizerFast
 
@@ -122,3 +123,18 @@ def test_an_architecture_with_no_conversion_runs_all_the_same(tmp_path, caplog):
     replies = model.reply(PROMPTS)
     assert [reply.text for reply in replies] == [model.reply([asked])[0].text for asked in PROMPTS]
     assert replies[0].tokens and "will be slow" in caplog.text
+
+
+@needs_gpu
+@pytest.mark.parametrize("device", ["auto", "cuda"])
+def test_on_a_gpu_a_padded_batch_gets_the_likeliest_tokens(tmp_path, empty_cache, device):
+    plain, tokens = save_model(tmp_path / "model"), ChatTokens(tmp_path / "model")
+    replies = embedded_model(str(tmp_path / "model"), device).reply(PROMPTS)
+    assert not empty_cache.exists()  # nothing was converted for the CPU
+    for asked, reply in zip(PROMPTS, replies, strict=True):
+        ids, written = tokens.encode(asked), [LETTERS.index(each) for each in reply.text]
+        scores = plain(torch.tensor([ids + written])).logits[0, len(ids) - 1 : -1].log_softmax(1)
+        expected = scores[range(len(written)), written].tolist()
+        assert [value for _, value in reply.tokens] == pytest.approx(expected, abs=0.15)
+        assert scores.amax(1).tolist() == pytest.approx(expected, abs=0.15)
+    assert any(each.text for each in replies)

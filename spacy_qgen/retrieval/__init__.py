@@ -1,0 +1,1 @@
+"""Test sets for retrievers: chunks, queries on them, and which chunks answer each query."""

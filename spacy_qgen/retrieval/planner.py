@@ -1,0 +1,111 @@
+"""Which part of the corpus each query is written on."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count, islice
+
+from ..lang.detect import other_language
+from ..text.compare import overlap
+from .bm25 import stems
+from .collection import Collection
+from .excerpts import Excerpt, has_prose, windows
+from .mix import MULTI_HOP, TROUBLE, UNANSWERABLE, suits
+from .queries import Assignment
+
+_GOLDEN = (5**0.5 - 1) / 2
+_EXCERPT_CHARS = 700
+_BRIEF_CHARS = 400  # of each of two passages, or of one that only sets a topic
+_PARTNERS = 8  # nearest chunks, among which a second passage is sought
+_ALIKE, _SAME = 0.25, 0.6  # by the share of their words: two passages may say the same, or surely do
+
+
+class Planner:
+    """Chunks come in an order of which any start is spread evenly. None comes twice until all have come."""
+
+    def __init__(self, corpus: Collection, seed: int) -> None:
+        self._corpus = corpus
+        self._seed = seed
+        self._order = _spread(corpus, random.Random(seed).random())
+        self._uses = Counter[int]()
+        self._given: set[Assignment] = set()
+        self._streams: dict[str, Iterator[Assignment]] = {}
+
+    def take(self, style: str, wanted: int) -> list[Assignment]:
+        """Fewer, once the corpus has no more for that style."""
+        return list(islice(self._streams.setdefault(style, self._stream(style)), wanted))
+
+    def _stream(self, style: str) -> Iterator[Assignment]:
+        chunks = self._corpus.chunks
+        suitable = [place for place in self._order if suits(style, chunks[place])] or self._order
+        offers = {place: self._offers(style, place) for place in suitable}
+        for turn in count():
+            if not offers:
+                return
+            for place in [each for each in offers if self._uses[each] <= turn]:
+                if self._uses[place] > turn:  # another style has taken it since
+                    continue
+                if offer := next((each for each in offers[place] if each not in self._given), None):
+                    self._given.add(offer)
+                    self._uses[place] += 1
+                    yield offer
+                else:
+                    del offers[place]
+
+    def _offers(self, style: str, place: int) -> Iterator[Assignment]:
+        """Each excerpt of the chunk for the writer to choose from, and then each of its sentences."""
+        excerpts = self._excerpts(
+            place, _BRIEF_CHARS if style in (MULTI_HOP, UNANSWERABLE) else _EXCERPT_CHARS
+        )
+        if style == MULTI_HOP:
+            yield from (
+                Assignment(style, (each, other)) for each in excerpts for other in self._partners(each)
+            )
+            return
+        cues = [
+            Assignment(style, (each,), number)
+            for each in excerpts
+            for number, line in enumerate(each.lines, 1)
+            if not line.is_code and (style != "symptom" or TROUBLE.search(line.text))
+        ]
+        if style != "symptom" or not (cues or suits(style, self._corpus.chunks[place])):
+            yield from (Assignment(style, (each,)) for each in excerpts)
+        yield from cues if style != UNANSWERABLE else ()
+
+    def _excerpts(self, place: int, size: int) -> list[Excerpt]:
+        """A chunk most often says at its start what it is about. A long row has many starts."""
+        excerpts = [self._corpus.excerpt(place, each) for each in windows(self._corpus.lines(place), size)]
+        own = [each for each in excerpts if _is_askable(each)]
+        if len(own) > 4:
+            random.Random(f"{self._seed} {place}").shuffle(own)
+        return own
+
+    def _partners(self, excerpt: Excerpt) -> Iterator[Excerpt]:
+        """Passages on a related matter under other headings, the nearest first, and those alike last."""
+        corpus, words = self._corpus, frozenset(stems(excerpt.text))
+        alike = []
+        for place in corpus.index.search(excerpt.titled, _PARTNERS):
+            other = corpus.excerpt_about(place, excerpt.text, _BRIEF_CHARS)
+            is_apart = place != excerpt.place and (
+                other.topic != excerpt.topic or not corpus.chunks[place].title
+            )
+            if is_apart and Assignment(MULTI_HOP, (other, excerpt)) not in self._given and _is_askable(other):
+                if (shared := overlap(words, frozenset(stems(other.text)))) < _ALIKE:
+                    yield other
+                elif shared < _SAME:
+                    alike.append(other)
+        yield from alike
+
+
+def _is_askable(excerpt: Excerpt) -> bool:
+    prose = " ".join(line.text for line in excerpt.lines if not line.is_code)
+    return has_prose(excerpt.lines) and not other_language(prose, "en")
+
+
+def _spread(corpus: Collection, shift: float) -> list[int]:
+    """The places of the chunks, and of a text that stands twice only the first."""
+    firsts: dict[str, int] = {}
+    for place, chunk in enumerate(corpus.chunks):
+        firsts.setdefault(chunk.text, place)
+    places = list(firsts.values())
+    return [places[at] for at in sorted(range(len(places)), key=lambda at: (shift + at * _GOLDEN) % 1)]

@@ -1,0 +1,106 @@
+"""The checks on a query that need no model."""
+
+from collections.abc import Sequence
+
+import regex
+
+from ..checks.guard import Guard
+from ..checks.wording import about_the_text
+from ..lang.en.questions import FIRST_PERSON
+from ..lang.en.standalone import outside_reference
+from ..lang.en.words import is_english, uncapitalized
+from ..question import Rejection
+from ..text.marks import CODE, FORMULA
+from .bm25 import plain_words, stems
+from .brief import Brief
+from .collection import Collection
+from .queries import Query
+
+_WORDS = {"keywords": range(2, 8), "multi_hop": range(5, 40)}
+_USUAL_WORDS = range(3, 26)
+_OPENS_A_QUESTION = regex.compile(r"(?i)(?:wh(?:at|ich|o|en|ere|y)|how|can|does|do|is|are)\b")
+_ASKS_HOW = regex.compile(r"(?i)\b(?:(?:how|way) to|how \w+ (?:i|you|we|one))\b")
+_COMPLAINS = regex.compile(
+    r"(?i)n['’]t\b|(?:error|exception)|\b(?:not?|cannot|too|keeps?|still|stuck|wrong|missing|slow|empty)\b"
+    r"|\b(?:fail|crash|hang|break|throw|raise|leak|stop|ignor|times? out|timing out)"
+)
+_MARKUP = regex.compile(
+    rf"`|¶|>>>|\]\(|(?<!\S)\[[\w ./-]+\](?![,)])|\s\|\s|^#|\bCode:|</\w+>"
+    rf"|{regex.escape(CODE)}|{regex.escape(FORMULA)}"
+)
+_CITES = regex.compile(
+    r"(?i)\b(?:(?:the|this) passages?|(?:passage|line) \d|as (?:shown|follows)"
+    r"|(?:shown|see) (?:above|below))\b"
+)
+_SENTENCE_START = regex.compile(r"(?<=^|[.!?] )\p{Lu}\p{Ll}+\b")
+_EMPHASIS = regex.compile(r"(?<!\w)(\*{1,2})(?=\w)([^*]+?)(?<=\S)\1(?!\w)")
+
+
+def plain(text: str) -> str:
+    """Without the quotes and the markup that a chat model likes to add."""
+    text = " ".join(_EMPHASIS.sub(r"\2", text).replace("`", "").split())
+    return found[1] if (found := regex.fullmatch(r'["“]([^"“”]*)["”]', text)) else text
+
+
+class Rules:
+    def __init__(self, corpus: Collection, brief: Brief) -> None:
+        self._corpus = corpus
+        self._given = [corpus.subject, brief.audience]
+
+    def fault_of_query(self, query: Query) -> Rejection | None:
+        text = query.text
+        if not _has_its_form(query) or _MARKUP.search(text):
+            return query.rejected("wrong_style", f"it is no plain query of the style {query.style}")
+        if len(query.facts) > 1 and not _asks_both(query):
+            return query.rejected("one_passage", "it asks about only one of the two")
+        if generic := about_the_text(text, self._corpus.chunks[query.home].text, False) or _CITES.search(
+            text
+        ):
+            return query.rejected("generic", generic.detail if isinstance(generic, Rejection) else generic[0])
+        # Who searches may speak of themselves, and of their own "it".
+        if word := outside_reference(FIRST_PERSON.sub("your", text).replace(" it ", " ")):
+            return query.rejected("not_standalone", word)
+        return self._unfaithful(query, text, query.sources or [query.home])
+
+    def fault_of_reference(self, query: Query) -> Rejection | None:
+        for fact in query.facts:
+            if found := _MARKUP.search(fact.text) or _CITES.search(fact.text):
+                return query.rejected("generic", found[0])
+            if not set(plain_words(fact.text)) - set(plain_words(query.text)):
+                return query.rejected("holds_answer", fact.text)
+            if fault := self._unfaithful(query, fact.text, [fact.place]):
+                return fault
+        return None
+
+    def _unfaithful(self, query: Query, text: str, places: Sequence[int]) -> Rejection | None:
+        """A word in lower case, such as "async", is no name where the corpus has it."""
+        corpus = self._corpus
+        sentences = "\n\n".join(line.text for place in places for line in corpus.lines(place))
+        vouching = [(each, 0) for each in (*self._given, *(corpus.chunks[place].titled for place in places))]
+        guard = Guard(sentences, headings=vouching, is_used_nearby=corpus.index.knows, is_lenient=True)
+        # The capital of "Use" or "Pass" makes no name of it, as it might in a question.
+        verdict = guard.check(_SENTENCE_START.sub(lambda word: _as_a_verb(word[0]), text))
+        return query.rejected(verdict.reason, verdict.detail) if isinstance(verdict, Rejection) else None
+
+
+def _as_a_verb(word: str) -> str:
+    """ "Set" may be a name too, and has a verb's forms, as "China" has not."""
+    plain = word.lower()
+    return plain if is_english(f"{plain}ing") or is_english(f"{plain}{plain[-1]}ing") else uncapitalized(word)
+
+
+def _asks_both(query: Query) -> bool:
+    first, second = (set(stems(each.question)) for each in query.facts)
+    return all(own.intersection(stems(query.text)) for own in (first - second, second - first))
+
+
+def _has_its_form(query: Query) -> bool:
+    text = query.text
+    if len(text.split()) not in _WORDS.get(query.style, _USUAL_WORDS) or "? " in text:
+        return False
+    if query.style in ("keywords", "symptom"):
+        asks = text.endswith("?") or _OPENS_A_QUESTION.match(text)
+        return not asks and (query.style == "keywords" or bool(_COMPLAINS.search(text)))
+    if query.style == "how_to":
+        return bool(_ASKS_HOW.search(text))
+    return text.endswith("?") or bool(_OPENS_A_QUESTION.match(text))
