@@ -95,7 +95,9 @@ def testset(options: RetrievalOptions) -> None:
     with claim(options.output, chosen.files, inputs, options.force) as output:
         check_transcript(options, inputs, output.files)
         files, skipped = find_files(options.paths, *output.files, *transcripts(options))
-        with read_documents(files, options.input_format, options.markdown, options.pages, True) as documents:
+        with read_documents(
+            files, options.input_format, options.markdown, options.pages, keeps_columns=True
+        ) as documents:
             made = make(tally.readable(documents), brief, engine, chosen, output)
     tally.say_left_out(skipped)
     print(made.summary)

@@ -43,4 +43,4 @@ def _corpus_row(result: Result) -> dict[str, Any]:
     row = {"_id": str(result.id), "title": title_in(result), "text": result.text}
     columns, cut_from = map(result.extra.get, ("columns", "cut_from"))
     others = (columns if isinstance(columns, dict) else {}) | ({"cut_from": cut_from} if cut_from else {})
-    return row | {name: value for name, value in others.items() if name not in row}
+    return row | {name: value for name, value in others.items() if name.lower() not in row}

@@ -13,6 +13,10 @@ class Labels(NamedTuple):
     hard_negatives: Sequence[str] = ()
     undecided: Sequence[str] = ()
 
+    @property
+    def lists(self) -> tuple[Sequence[str], ...]:
+        return self.relevant, self.hard_negatives, self.undecided
+
 
 class Rows:
     """The rows that a set's questions name. Only those are held, since a corpus may be large."""
@@ -20,15 +24,15 @@ class Rows:
     def __init__(self, results: Iterable[Result]) -> None:
         named: set[str | None] = set()
         for item in items_of(results):
-            if (own := _labels(item)).style:
-                named.update(*own[1:], (each.document for each in item.question.evidence))
+            if (own := labels_of(item)).style:
+                named.update(*own.lists, (each.document for each in item.question.evidence))
         self._rows = {str(each.id): each for each in results if str(each.id) in named} if named else {}
 
     def labels(self, item: Item) -> Labels:
         """Less any row that was deleted from the set."""
-        if not (own := _labels(item)).style:
+        if not (own := labels_of(item)).style:
             return own
-        return Labels(own.style, *([name for name in names if name in self._rows] for names in own[1:]))
+        return Labels(own.style, *([name for name in names if name in self._rows] for names in own.lists))
 
     def __getitem__(self, name: str) -> Result:
         return self._rows[name]
@@ -45,11 +49,15 @@ class Rows:
         return quotes
 
 
-def _labels(item: Item) -> Labels:
-    style, *lists = map(item.question.meta.get, Labels._fields)
-    if isinstance(style, str) and all(isinstance(each, list | tuple) for each in lists):
-        return Labels(style, *(list(map(str, each or ())) for each in lists))
-    return Labels(None, [str(item.result.id)])
+def labels_of(item: Item) -> Labels:
+    question, home = item.question, str(item.result.id)
+    style, *lists = map(question.meta.get, Labels._fields)
+    if not isinstance(style, str) or not all(isinstance(each, list | tuple) for each in lists):
+        return Labels(None, [home])
+    own = Labels(style, *(list(map(str, each or ())) for each in lists))
+    if question.answer and not own.relevant:  # it was meant to have no answer, and a review found one
+        return Labels("question", [home], [name for name in own.hard_negatives if name != home])
+    return own
 
 
 def title_in(row: Result) -> str:

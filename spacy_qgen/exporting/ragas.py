@@ -19,7 +19,9 @@ def write_ragas(results: Iterable[Result], out: TextIO) -> None:
         row = {
             "user_input": as_asked(item.question),
             "reference": item.question.answer or (None if relevant else _NO_ANSWER),
-            "reference_contexts": [rows[name].text for name in relevant] if style else [item.context],
+            "reference_contexts": [rows[name].text for name in relevant]
+            if style
+            else [item.context or item.result.text],
             "reference_context_ids": relevant,
             "synthesizer_name": f"spacy_qgen_{style or item.question.kind}",
         }

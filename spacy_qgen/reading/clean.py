@@ -65,7 +65,10 @@ class CleanText:
         places = ((entity.label, *self.back(entity.start, entity.end)) for entity in question.entities)
         entities = tuple(Entity(source[a:b], label, a, b) for label, a, b in places if a < b)
         start, end = self.back(question.context_start, question.context_end)
-        evidence = tuple(Evidence(*self.back(each.start, each.end)) for each in question.evidence)
+        evidence = tuple(
+            each if each.document else Evidence(*self.back(each.start, each.end))
+            for each in question.evidence
+        )
         question = replace(
             question, entities=entities, evidence=evidence, context_start=start, context_end=end
         )

@@ -79,3 +79,8 @@ def _entity(sign: regex.Match[str]) -> str:
 def _parts_digits(match: regex.Match[str]) -> bool:
     around = match.string[match.start() - 1 : match.start()] + match.string[match.end() : match.end() + 1]
     return len(around) == 2 and around.isdecimal()
+
+
+def front_matter(source: str) -> str:
+    found = regex.match(f"(?mx){_YAML}", source)
+    return found[0] if found else ""

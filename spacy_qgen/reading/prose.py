@@ -142,7 +142,7 @@ class Prose:
             return [_GAP]
         if tag.name == "pre" and (tag.find("code") or not is_prose(tag.get_text())):
             self.left_out[CODE_BLOCKS] += 1
-            return [_Block("", [Piece(CODE, code=tag.get_text().strip("\n"))])]
+            return [_Block("", [Piece(CODE, code=_code_of(tag))])]
         if tag.name == "table" and holds_data(tag):
             rows = [row for row in tag("tr") if not self._why_left_out(row)]
             captions = [_Block("", self._cell(caption)) for caption in tag("caption")]
@@ -175,6 +175,15 @@ class Prose:
             joint = [Piece(" " if line[-1].text[-1] in ".,;:!?" else ", ")] if line else []
             line += joint + block.line
         return line
+
+
+def _code_of(tag: Tag) -> str:
+    """Some highlighters end each line with <br>."""
+    parts = (
+        each if type(each) is NavigableString else "\n" * (getattr(each, "name", "") == "br")
+        for each in tag.descendants
+    )
+    return "".join(parts).strip("\n") or " "
 
 
 def _paragraphs(runs: list[_Run]) -> Iterator[list[_Run]]:

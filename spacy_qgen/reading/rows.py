@@ -18,7 +18,6 @@ from .document import Document
 logger = logging.getLogger("spacy_qgen")
 
 FIELDS = ("id", "_id", "text", "answers", "answer", "markdown")
-_OWN = ("id", "_id", "text", "markdown")
 MAX_ROW = 7 * MAX_CHARS  # JSON may spell a character with six, and a row has other fields
 TOO_LONG = f"The row is too long: the limit for a document is {MAX_CHARS:,} characters. Split it."
 _SHAPE = 'Give each document its own row, as in [{"text": "..."}, {"text": "..."}].'
@@ -84,10 +83,15 @@ def from_row(row: Row, *, is_markdown: bool = False) -> Document:
 
 def with_columns(row: Row, *, is_markdown: bool = False) -> Document:
     """A row that is passed on whole. Its answers are then a column like any other."""
-    own = {name: row.fields[name] for name in _OWN if name in row.fields}
-    names = (name for name in row.names if name.strip().lower() not in _OWN)
-    columns = {name: row.fields.get(name, row.fields.get(name.lower())) for name in names if name}
-    return replace(from_row(replace(row, fields=own or row.fields), is_markdown=is_markdown), columns=columns)
+    own = {name: row.fields[name] for name in ("id", "_id", "text", "markdown") if name in row.fields}
+    document = from_row(replace(row, fields=own if "text" in own else row.fields), is_markdown=is_markdown)
+    used = {"text", "id" if "id" in own else "_id"}
+    if str(own.get("markdown")).strip().lower() in (*_YES, *_NO):
+        used.add("markdown")
+    names = (name for name in row.names if name and name.strip().lower() not in used)
+    return replace(
+        document, columns={name: row.fields.get(name, row.fields.get(name.lower())) for name in names}
+    )
 
 
 def _is_id(value: Any) -> bool:

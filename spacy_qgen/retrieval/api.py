@@ -73,16 +73,16 @@ def make_testset(
     }
     brief = Brief(
         total,
-        None if style is None else weights_of(style),
-        multi_hop,
-        unanswerable,
-        audience or "",
-        [examples] if isinstance(examples, str) else list(examples),
-        subject,
-        overlap,
-        chunk_size,
-        neighbours,
-        Order(with_preset(preset, given), entities=entities, preset=preset),
+        styles=None if style is None else weights_of(style),
+        multi_hop=multi_hop,
+        unanswerable=unanswerable,
+        audience=audience or "",
+        examples=[examples] if isinstance(examples, str) else list(examples),
+        subject=subject,
+        overlap=overlap,
+        chunk_size=chunk_size,
+        neighbours=neighbours,
+        order=Order(with_preset(preset, given), entities=entities, preset=preset),
     )
     chosen, own_engine = folder_format(format), choose_engine(engine, ray_address, workers, batch_size)
     with claim(None if output is None else os.fspath(output), chosen.files, names) as claimed:

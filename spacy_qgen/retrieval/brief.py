@@ -35,7 +35,7 @@ class Brief:
             raise QGenError("The shares multi_hop and unanswerable add up to more than 1.")
         if self.chunk_size is not None and self.chunk_size < _LEAST_CHUNK:
             raise QGenError(f"chunk_size counts characters, and must be {_LEAST_CHUNK} or more.")
-        if self.neighbours < bool(self.unanswerable):
+        if self.neighbours < (1 if self.unanswerable else 0):
             raise QGenError("neighbours must be 0 or more, and 1 or more for unanswerable queries.")
         is_plain = self.styles is None or not any(
             self.styles[each] for each in self.styles.keys() - {"question"}

@@ -9,13 +9,14 @@ from typing import Any
 import regex
 
 from ..reading.clean import CleanText
+from ..reading.dialects import front_matter
 from ..reading.document import Document, Id
 from ..text.edits import Edit, Edited
 from ..text.marks import CODE
 from .parts import Part, parts_of
 
 CHUNK_SIZE = 1500  # characters
-_TITLE_LINE = regex.compile(r"""(?m)^title:[ \t]*(["']?)(?P<title>.+?)\1\s*$""")
+_TITLE_LINE = regex.compile(r"""(?m)^title ?[:=][ \t]*+(["']?)(?P<title>[^>|\s].*?)\1\s*$""")
 
 
 @dataclass(frozen=True)
@@ -53,30 +54,34 @@ def _name_of(file: Id) -> str:
 
 
 def _cut(document: Document, name: str, size: int) -> Iterator[Chunk]:
-    text = _with_code(document)
+    whole = _with_code(document)
+    head = front_matter(whole) if document.is_markdown else ""
+    text = whole[len(head) :]
     parts = list(parts_of(text, document.is_markdown, size))
-    position = 0
-    if parts and parts[0].kind == "front_matter":
-        position = parts.pop(0).end
-        name = found["title"] if (found := _TITLE_LINE.search(text, 0, position)) else name
+    first = next((each for each in parts if each.kind == "heading"), None)
+    fallback = name
+    if found := _TITLE_LINE.search(head):
+        name = found["title"]
+    elif first and first.level == 1 and document.columns is None:
+        name = ""  # it has a better one than its file's
     groups = list(_groups(parts, size))
     # From cut to cut, so that what is no part, such as a link's definition, is in a chunk too.
-    cuts = pairwise([position, *(group[0].start for group in groups[1:]), len(text)])
+    cuts = pairwise([0, *(group[0].start for group in groups[1:]), len(text)])
     above = {0: name}
     for number, (group, (start, end)) in enumerate(zip(groups, cuts, strict=False), 1):
         for part in (each for each in group if each.kind == "heading"):
-            is_title = part is parts[0] and part.level == 1 and document.columns is None
-            above = {level: each for level, each in above.items() if level < part.level and not is_title}
-            above[0 if is_title and not _is_one_of_many(parts) else part.level] = _words(document, text, part)
+            above = {level: each for level, each in above.items() if level < part.level}
+            above[part.level] = _words(document, text, part)
         own = regex.sub(r"\A\s*\n", "", text[start:end])
-        title = " > ".join(dict.fromkeys(filter(None, above.values())))
-        place = (document.id, end - len(own), document.is_markdown, document.columns or {})
-        yield Chunk(f"{document.id}#{number}", title, own.rstrip(), *place)
-
-
-def _is_one_of_many(parts: Sequence[Part]) -> bool:
-    """Whether the first heading is that of a chapter, and not of the whole document."""
-    return any(part.level == 1 for part in parts[1:])
+        yield Chunk(
+            id=f"{document.id}#{number}",
+            title=" > ".join(dict.fromkeys(filter(None, above.values()))) or fallback,
+            text=own.rstrip(),
+            document=document.id,
+            start=len(head) + end - len(own),
+            is_markdown=document.is_markdown,
+            columns=document.columns or {},
+        )
 
 
 def _with_code(document: Document) -> str:
@@ -84,7 +89,7 @@ def _with_code(document: Document) -> str:
     edits = []
     for start, code in document.code:
         fence = "`" * max(3, 1 + max(map(len, regex.findall("`+", code)), default=0))
-        edits.append(Edit(start, start + len(CODE), f"{fence}\n{code}\n{fence}"))
+        edits.append(Edit(start, start + len(CODE), f"{fence}\n{code}\n{fence}" if code.strip() else ""))
     return Edited(document.text, edits).text
 
 
@@ -103,10 +108,11 @@ def _groups(parts: Sequence[Part], size: int) -> Iterator[list[Part]]:
             yield group
             group = []
         elif has_body and part.end - group[0].start > size and not is_same_table:
-            is_led = part.kind != "text" and group[-1].kind == "text"
-            if not is_led or (len(group) > 1 and group[-2].kind != "heading"):
-                yield group[:-1] if is_led else group
-                group = group[-1:] if is_led else []
+            lead = [group.pop()] if part.kind in ("code", "table") and group[-1].kind == "text" else []
+            if group and group[-1].kind != "heading":
+                yield group
+                group = []
+            group += lead
         group.append(part)
     if group:
         yield group

@@ -18,7 +18,9 @@ from .queries import Assignment, Fact, Outcome, Query
 from .rules import plain
 
 _MOST_LINES = 3  # of evidence for one sentence
-_LABEL = regex.compile(r"(?i)^[\s*_#>-]*(?:\d[.)] )?(?:(?:q|query|question|keywords|complaint)\W*:[\s*]*)?")
+_LABEL = regex.compile(
+    r"(?i)^\s*(?:(?:[-*>]|#+|\d[.)]) )?(?:\**(?:q|query|question|keywords|complaint)\**:\**)?"
+)
 _POINTER = regex.compile(r",? as (?:shown|\w+ed) (?:in (?:the \w+|line \d+)|above|below)(?: \w+)?(?=\.?$)")
 # Left to itself, a small model asks what the passage does answer.
 _GAPS = (

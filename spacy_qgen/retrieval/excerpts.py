@@ -15,7 +15,10 @@ from .chunks import Chunk
 from .parts import code_in
 
 _CODE_CHARS = 260
-_LEAST_WORDS = 8  # of prose, for there to be something to ask
+LEAST_WORDS = 8  # of prose, for there to be something to ask
+_LINK = regex.compile(
+    r"(?<![\w\])])\[([^][]*\p{L}[^][]*)\]\[[\w .-]*\]"
+)  # whose definition is in another chunk
 _IMPORT = regex.compile(r"(?m)^(?:>>> )?[ \t]*(?:from \S+ )?import .*|^[ \t]*(?:>>>|\.\.\.|\$) ")
 
 
@@ -55,7 +58,12 @@ def lines_of(chunk: Chunk) -> list[Line]:
         start, end = clean.back(sentence.start, sentence.end)
         is_heading = sentence.kind == "heading" and clean.text[: sentence.start].endswith("# ")
         if not (is_heading and chunk.title) and not any(a <= start < b for a, b, _ in code):
-            lines.append(Line(*_tight(chunk.text, start, end), clean.text[sentence.start : sentence.end]))
+            lines.append(
+                Line(
+                    *_tight(chunk.text, start, end),
+                    _LINK.sub(r"\1", clean.text[sentence.start : sentence.end]),
+                )
+            )
     return sorted(lines)
 
 
@@ -94,4 +102,4 @@ def best_window(lines: Sequence[Line], about: str, size: int) -> tuple[Line, ...
 
 
 def has_prose(lines: Iterable[Line]) -> bool:
-    return sum(len(line.text.split()) for line in lines if not line.is_code) >= _LEAST_WORDS
+    return sum(len(line.text.split()) for line in lines if not line.is_code) >= LEAST_WORDS

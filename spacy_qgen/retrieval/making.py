@@ -15,23 +15,28 @@ from .chat_maker import ChatMaker
 from .chunks import chunks_of
 from .collection import Collection
 from .estimate import estimate
+from .excerpts import LEAST_WORDS
 from .jobs import Jobs
 from .mix import MULTI_HOP, UNANSWERABLE, default_weights, quotas_of
 from .planner import Planner
 from .progress import open_progress
 from .queries import Query
-from .query_set import QuerySet, question_set_of
+from .query_set import QuerySet, check_unreviewed, question_set_of
 from .selection import Selection
 from .summary import listed, summarize
 from .workers import crew_of, maker_of
 
-_NOTHING_TO_ASK = "A query needs a chunk with English sentences, and a multi-hop query two that are related."
+_NOTHING_TO_ASK = (
+    f"A query needs a chunk with {LEAST_WORDS} words or more of English prose, "
+    "and a multi-hop query two that are related."
+)
 
 
 def make(
     documents: Iterable[Document], brief: Brief, engine: Engine, chosen: Format, output: Output
 ) -> QuerySet:
     """With an `output` that has a path, the set is written there, and a stopped run resumes."""
+    check_unreviewed(output)
     chunks = list(chunks_of(documents, brief.chunk_size))
     if not chunks:
         raise QGenError("The documents have no text.")

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Literal, NamedTuple
 
 import regex
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.admon import admon_plugin
-from mdit_py_plugins.front_matter import front_matter_plugin
 
 from ..reading.preformatted import is_prose
 from ..text.blocks import find_blocks
@@ -18,18 +17,19 @@ from ..text.sentences import split
 
 _FENCED = regex.compile(r"(?ms)^(?P<fence>`{3,})[^`\n]*\n(?P<code>.*?)^(?P=fence)[ \t]*\r?$")
 _HTML_HEADING = regex.compile(r"(?is)\s*<h([1-6])\b.*</h\1>\s*")
+_HEADING_CHARS = 100
 _GUESSED_LEVEL = 6  # of a line of plain text that looks like a heading
 
 
 class Part(NamedTuple):
     start: int
     end: int
-    kind: Literal["heading", "text", "code", "table", "front_matter"]
+    kind: Literal["heading", "text", "code", "table", "whole"]
     level: int = 0  # of a heading
 
 
 def parts_of(text: str, is_markdown: bool, size: int) -> Iterator[Part]:
-    """In order. Only code and tables are longer than `size`, where a text has sentences to be cut into."""
+    """In order. Plain text that is longer than `size` comes as its sentences."""
     for part in _markdown_parts(text, size) if is_markdown else _plain_parts(text):
         if part.kind == "text" and part.end - part.start > size:
             starts = [part.start + each.start for each in split(text[part.start : part.end])][1:]
@@ -49,9 +49,7 @@ def code_in(text: str, is_markdown: bool) -> list[tuple[int, int, str]]:
 
 @cache
 def _parser() -> MarkdownIt:
-    return (
-        MarkdownIt("commonmark").use(admon_plugin).use(front_matter_plugin).enable("table").disable("inline")
-    )
+    return MarkdownIt("commonmark").use(admon_plugin).enable("table").disable("inline")
 
 
 def _tree(text: str) -> SyntaxTreeNode:
@@ -76,16 +74,19 @@ def _markdown_parts(text: str, size: int) -> Iterator[Part]:
         heading = _HTML_HEADING.fullmatch(node.content) if node.type == "html_block" else None
         if heading or (node.type == "heading" and not node.level):
             yield Part(start, end, "heading", int(heading[1] if heading else node.tag[1]))
-        elif node.type == "front_matter":
-            yield Part(start, end, "front_matter")
-        elif _is_code(node) or (node.type == "html_block" and "<pre" in node.content):
+        elif _is_code(node) or (node.type == "html_block" and regex.search("<pre|<!--", node.content)):
             yield Part(start, end, "code")
         elif node.type == "table" or (node.type == "html_block" and regex.search(r"</?t[ar]", node.content)):
             yield Part(start, end, "table")
-        elif end - start > size and node.children and node.children[0].type != "inline":
+        elif end - start > size and node.type.endswith("_list"):
             waiting += reversed(node.children)
         else:
-            yield Part(start, end, "text")
+            # What is indented under an item or a note would read as code in a chunk of its own.
+            has_blocks = any(
+                _is_code(each) or each.type in ("table", "list_item")
+                for each in node.walk(include_self=False)
+            )
+            yield Part(start, end, "whole" if has_blocks else "text")
 
 
 def _plain_parts(text: str) -> Iterator[Part]:
@@ -100,10 +101,14 @@ def _plain_parts(text: str) -> Iterator[Part]:
 def _prose_parts(text: str, offset: int, is_marked: bool) -> list[Part]:
     """A reader gives a table as a list of its rows, which is one part here."""
     parts: list[Part] = []
-    layout = Layout(text)
-    for block in find_blocks(text):
+    layout, blocks = Layout(text), list(find_blocks(text))
+    for block, following in zip_longest(blocks, blocks[1:]):
         start, end = offset + block.start, offset + block.end
-        if block.kind == "heading" and (block.depth or not is_marked):
+        # A list of names looks like a run of headings.
+        is_likely = (
+            not is_marked and end - start < _HEADING_CHARS and following and following.kind != "heading"
+        )
+        if block.kind == "heading" and (block.depth or is_likely):
             parts.append(Part(start, end, "heading", block.depth or _GUESSED_LEVEL))
         elif block.kind == "item" and layout.cells(block.end - 1):
             parts.append(

@@ -46,7 +46,8 @@ class PipelineMaker:
         ]
         for line in _shown(assignment):
             start, end = end, end + len(line.text) + 1
-            lines += [line] * any(a < end and start < b for a, b in spans)
+            if any(a < end and start < b for a, b in spans):
+                lines.append(line)
         fact = Fact(question.text, " ".join(line.text for line in lines), place, tuple(lines))
         overlap = word_overlap(question.text, self._corpus.chunks[place].titled)
         return Query("question", question.text, question.text, place, (fact,), question.score, overlap)

@@ -33,12 +33,13 @@ class Planner:
 
     def take(self, style: str, wanted: int) -> list[Assignment]:
         """Fewer, once the corpus has no more for that style."""
-        return list(islice(self._streams.setdefault(style, self._stream(style)), wanted))
+        return list(islice(self._streams.setdefault(style, self._stream(style, wanted)), wanted))
 
-    def _stream(self, style: str) -> Iterator[Assignment]:
-        chunks = self._corpus.chunks
-        suitable = [place for place in self._order if suits(style, chunks[place])] or self._order
-        offers = {place: self._offers(style, place) for place in suitable}
+    def _stream(self, style: str, wanted: int) -> Iterator[Assignment]:
+        places = [place for place in self._order if suits(style, self._corpus.chunks[place])]
+        if len(places) <= 2 * wanted:  # too few to spread the style over, so they only go first
+            places += self._order
+        offers = {place: self._offers(style, place) for place in places}
         for turn in count():
             if not offers:
                 return
@@ -62,15 +63,18 @@ class Planner:
                 Assignment(style, (each, other)) for each in excerpts for other in self._partners(each)
             )
             return
-        cues = [
-            Assignment(style, (each,), number)
-            for each in excerpts
-            for number, line in enumerate(each.lines, 1)
-            if not line.is_code and (style != "symptom" or TROUBLE.search(line.text))
-        ]
-        if style != "symptom" or not (cues or suits(style, self._corpus.chunks[place])):
-            yield from (Assignment(style, (each,)) for each in excerpts)
-        yield from cues if style != UNANSWERABLE else ()
+        numbered = ((each, *line) for each in excerpts for line in enumerate(each.lines, 1))
+        cued = {
+            Assignment(style, (each,), number): line.text
+            for each, number, line in numbered
+            if not line.is_code
+        }
+        if style == "symptom" and suits(style, self._corpus.chunks[place]):
+            yield from (each for each, sentence in cued.items() if TROUBLE.search(sentence))
+            return
+        yield from (Assignment(style, (each,)) for each in excerpts)
+        if style != UNANSWERABLE:
+            yield from cued
 
     def _excerpts(self, place: int, size: int) -> list[Excerpt]:
         """A chunk most often says at its start what it is about. A long row has many starts."""
@@ -81,14 +85,12 @@ class Planner:
         return own
 
     def _partners(self, excerpt: Excerpt) -> Iterator[Excerpt]:
-        """Passages on a related matter under other headings, the nearest first, and those alike last."""
+        """Passages on a related matter in other sections, the nearest first, and those alike last."""
         corpus, words = self._corpus, frozenset(stems(excerpt.text))
         alike = []
         for place in corpus.index.search(excerpt.titled, _PARTNERS):
             other = corpus.excerpt_about(place, excerpt.text, _BRIEF_CHARS)
-            is_apart = place != excerpt.place and (
-                other.topic != excerpt.topic or not corpus.chunks[place].title
-            )
+            is_apart = other.topic != excerpt.topic or abs(place - excerpt.place) > 1
             if is_apart and Assignment(MULTI_HOP, (other, excerpt)) not in self._given and _is_askable(other):
                 if (shared := overlap(words, frozenset(stems(other.text)))) < _ALIKE:
                     yield other

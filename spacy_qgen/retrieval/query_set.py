@@ -7,16 +7,21 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TextIO
 
+import regex
+
 from ..errors import QGenError
 from ..exporting.formats import FORMATS, Format
 from ..exporting.labels import Labels
+from ..exporting.output import Output
 from ..question import Evidence, Question, Rejection, Report, question_id
 from ..reading.document import Document, Result
 from ..sets.question_set import Original, QuestionSet, SetDocument
 from .chunks import Chunk
-from .queries import Query
+from .mix import STYLES
+from .queries import Assignment, Query
 from .summary import Summary
 
+_REVIEWED = regex.compile(rb'(?<!\\)"(?:review": \{"|dropped_questions": \[)')
 FILES = {
     "beir": FORMATS["beir"].files,
     "ragas": ("ragas.jsonl",),
@@ -59,14 +64,15 @@ def folder_format(names: str | Iterable[str] | None) -> Format:
 
 
 def question_set_of(
-    chunks: Sequence[Chunk], queries: Iterable[Query], rejected: Iterable[tuple[int, Rejection]]
+    chunks: Sequence[Chunk], queries: Iterable[Query], rejected: Iterable[tuple[Assignment, Rejection]]
 ) -> QuestionSet:
     own = sorted(queries, key=lambda each: each.home)
     questions = [_question(chunks, each) for each in own]
     homes = {question.id: query.home for question, query in zip(questions, own, strict=True)}
     counts, drafts = Counter(homes.values()), defaultdict(list)
-    for place, rejection in rejected:
-        drafts[place].append(rejection)
+    for assignment, rejection in rejected:
+        if assignment.style in STYLES:  # a draft that a review takes back is one that its chunk answers
+            drafts[assignment.excerpts[0].place].append(rejection)
     documents = [
         SetDocument(
             Original(Document(chunk.id, chunk.text, is_markdown=chunk.is_markdown)),
@@ -79,7 +85,8 @@ def question_set_of(
 
 
 def _extra(chunk: Chunk) -> dict[str, Any]:
-    columns = json.loads(json.dumps(dict(chunk.columns), default=str))  # Parquet has dates and the like
+    # JSON has no dates, as Parquet has, and no NaN, which pandas writes for an empty cell.
+    columns = json.loads(json.dumps(dict(chunk.columns), default=str), parse_constant=lambda _: None)
     cut_from = {"document": chunk.document, "start": chunk.start, "end": chunk.start + len(chunk.text)}
     fields = {"title": chunk.title, "columns": columns, "cut_from": chunk.id != chunk.document and cut_from}
     return {name: value for name, value in fields.items() if value}
@@ -105,3 +112,10 @@ def _question(chunks: Sequence[Chunk], query: Query) -> Question:
         id=question_id(query.text, str(chunks[query.home].id)),
         evidence=evidence,
     )
+
+
+def check_unreviewed(output: Output) -> None:
+    """A person's work on an earlier set must not be lost to a new one."""
+    for file in (each for each in output.files if each.name in FILES["jsonl"] and each.is_file()):
+        if not output.force and _REVIEWED.search(file.read_bytes()):
+            raise QGenError(f"{file} has been reviewed. Choose another output, or add --force to replace it.")

@@ -54,10 +54,9 @@ class Rewording:
     def _in_its_style(self, wordings: _Wordings) -> tuple[str, Fields]:
         draft, examples = wordings.drafted, self.brief.examples
         shown = random.Random(draft.text).sample(examples, min(len(examples), _SHOWN_EXAMPLES))
-        notes = [f"The person: {self.brief.audience}"] * bool(self.brief.audience)
-        notes += [f"Keep to that question, but write it in the manner of these: {' | '.join(shown)}"] * bool(
-            shown
-        )
+        notes = [f"The person: {self.brief.audience}"] if self.brief.audience else []
+        if shown:
+            notes.append(f"Keep to that question, but write it in the manner of these: {' | '.join(shown)}")
         names = ("first", "second") if draft.style == MULTI_HOP else ("question",)
         fields = {name: fact.question for name, fact in zip(names, draft.facts, strict=True)}
         return draft.style, {**fields, "notes": "\n".join(notes)}
@@ -77,9 +76,8 @@ class Rewording:
         plain = (word for word in _PLAIN_WORD.findall(query.text) if is_english(word) and not is_proper(word))
         own = {word: stem for word in plain for stem in stems(word) if counts[stem] or stem in titles}
         excess = (query.overlap - self.brief.overlap) * len(set(stems(query.text)))
-        return sorted(own, key=lambda word: (own[word] in titles, counts[own[word]]))[
-            : min(max(math.ceil(excess), 0), _MOST_FORBIDDEN)
-        ]
+        ranked = sorted(own, key=lambda word: (own[word] in titles, counts[own[word]]))
+        return ranked[: min(math.ceil(excess), _MOST_FORBIDDEN)] if excess > 0 else []
 
     def _written(
         self, every: Sequence[_Wordings], ask: Callable[[_Wordings], tuple[str, Fields]]

@@ -21,7 +21,7 @@ class Selection:
 
     def __init__(self, quotas: Mapping[str, int], most_overlap: float, is_flexible: bool) -> None:
         self.quotas = Counter(quotas)
-        self.rejected: list[tuple[int, Rejection]] = []  # each with its chunk's place
+        self.rejected: list[tuple[Assignment, Rejection]] = []
         self._most_overlap = most_overlap
         self._is_flexible = is_flexible
         self._tries = Counter[str]()
@@ -52,13 +52,13 @@ class Selection:
             if isinstance(outcome, Query):
                 self._keep(outcome)
             else:
-                self.rejected.append((assignment.excerpts[0].place, outcome))
+                self.rejected.append((assignment, outcome))
         self._tries += tries
         for style, count in asked.items():
             limit = _TRIES * self.quotas[style] + _SPARE_TRIES
-            if tries[style] < count or self._tries[style] >= (
-                limit if self._passed[style] else min(limit, _HOPELESS)
-            ):
+            if not self._passed[style]:
+                limit = min(limit, _HOPELESS)
+            if tries[style] < count or self._tries[style] >= limit:
                 self._give_up(style)
 
     def _give_up(self, style: str) -> None:

@@ -50,4 +50,6 @@ def content_of(quiz: QuestionSet, download: Download, version: str | None, categ
     with TemporaryDirectory() as folder:
         path = Path(folder, "quiz" + download.ending)
         quiz.export(path, download.format, version=version, category=category)
+        if path.is_file() and not path.stat().st_size:
+            raise QGenError("This quiz has nothing for that format.")
         return Path(shutil.make_archive(f"{path}-all", "zip", path) if path.is_dir() else path).read_bytes()

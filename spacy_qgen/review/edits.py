@@ -72,7 +72,8 @@ def edit(quiz: QuestionSet, name: str, version: str, given: Mapping[str, Any]) -
     if new.answer != old.answer:
         new = replace(new, answer_start=None, answer_end=None)
     has_text = bool(quiz.document_of(old).text)
-    return put(quiz, marked(new, unchecked=has_text, warning="", rejected=""))
+    # The checks are those of a quiz. They would fail keywords, and know nothing of a second passage.
+    return put(quiz, marked(new, unchecked=has_text and "relevant" not in new.meta, warning="", rejected=""))
 
 
 def write(quiz: QuestionSet, home: int | None, given: Mapping[str, Any], span: Span | None) -> QuestionSet:

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from ..exporting.grading import fault_of
+from ..exporting.labels import labels_of
 from ..exporting.listing import printable
 from ..exporting.paper import Paper, title_for
 from ..exporting.quiz import Item
@@ -93,13 +94,16 @@ def _question(quiz: QuestionSet, stored: Question) -> Json:
     document, marks = quiz.document_of(stored), marks_of(stored)
     question = document.original.shown(stored)
     item = Item(0, "", _result(document, document.original.clean.text), question)
-    fault = fault_of(question)
+    fault, labels = fault_of(question), labels_of(item)
+    has_evidence = document.text and labels.relevant
     return {name: question[name] for name in WORDED} | {
         "id": question.id,
         "version": version_of(stored),
         "document": quiz.home_of(stored),
         "page": question.meta.get("page"),
-        "evidence": [span for span in item.evidence if span[0] < span[1]] if document.text else [],
+        "evidence": [span for span in item.evidence if span[0] < span[1]] if has_evidence else [],
+        "elsewhere": list(_elsewhere(quiz, stored)),
+        "style": labels.style and labels.style.replace("_", "-"),
         "span": None if question.answer_start is None else (question.answer_start, question.answer_end),
         "is_essay": item.form == "essay",
         "accepted": marks.accepted,
@@ -107,6 +111,13 @@ def _question(quiz: QuestionSet, stored: Question) -> Json:
         "warning": f"It cannot be graded. {fault}" if fault else marks.warning,
         "rejected": marks.rejected,
     }
+
+
+def _elsewhere(quiz: QuestionSet, question: Question) -> Iterator[str]:
+    """Its evidence in other rows, as a multi-hop query has."""
+    for own in (each for each in question.evidence if each.document):
+        for row in (each for each in quiz.documents if str(each.id) == own.document):
+            yield f"“{printable(row.text[own.start : own.end])}” ({printable(PurePath(str(row.id)).name)})"
 
 
 def _ideas(quiz: QuestionSet) -> list[Json]:

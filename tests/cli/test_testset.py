@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from querying import BIRDS, Birder, bird_rows, write_birds
 from support import needs_sm, qgen, read_jsonl
 
 from spacy_qgen import read_set
+from spacy_qgen.review.view import Cards
 
 MIX = ("--total", 6, "--style", "question,keywords", "--multi-hop", 0.2, "--unanswerable", 0.2)
 FILES = [
@@ -108,6 +110,16 @@ def test_after_a_review_each_format_is_written_again_from_the_set(server):
     }
 
 
+def test_a_review_shows_each_sort_of_query_and_is_not_overwritten(server):
+    run(server, *MIX)
+    quiz = read_set("set/questions.jsonl")
+    cards = {each.meta["style"]: Cards().of(quiz, each) for each in quiz.questions}
+    assert not cards["unanswerable"]["evidence"] and cards["question"]["evidence"]
+    assert cards["multi_hop"]["elsewhere"][0].startswith("“The ") and not cards["question"]["elsewhere"]
+    replace(quiz, questions=quiz.questions[1:], dropped=quiz.questions[:1]).save("set/questions.jsonl")
+    assert "has been reviewed" in run(server, *MIX).stderr and run(server, *MIX, "--force").exit_code == 0
+
+
 def test_a_run_goes_on_after_an_outage_and_asks_nothing_twice(server):
     run(server, *MIX, "--batch-size", 1, output="whole")
     needed = len(server.chats)
@@ -142,7 +154,7 @@ def test_a_file_that_cannot_be_read_costs_only_itself(server):
     [
         ('{"id": 1, "text": "A."}\n{"id": "1", "text": "B."}', "2 documents have the id '1'"),
         ('{"body": "A."}', 'The row has no "text"'),
-        ('{"text": "Too short."}', "needs a chunk with English sentences"),
+        ('{"text": "Too short."}', "needs a chunk with 8 words or more of English"),
     ],
 )
 def test_input_that_gives_no_set_leaves_nothing(server, rows, cause):

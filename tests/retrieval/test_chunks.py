@@ -76,6 +76,9 @@ def test_a_file_as_windows_saves_it(tmp_path, saved):
         ('---\ntitle: "Hooks: a guide"\n---\nWords.', ["Hooks: a guide"]),
         ("# One\n\nWords.\n\n# Two\n\nWords.", ["One", "Two"]),
         ('<h1 align="center">\nTarn\n</h1>\n\nWords.', ["Tarn"]),
+        ('+++\ntitle = "Hooks"\n+++\n# One\n\nWords.\n\n# Two\n\nWords.', ["Hooks > One", "Hooks > Two"]),
+        ("---\ntitle: >-\n  Hooks\n---\nWords.", ["Event hooks"]),
+        ("---\n\n# One\n\nWords.\n\n---\n\n# Two\n\nWords.", ["Event hooks", "One", "Two"]),
         ("", []),
     ],
 )
@@ -87,10 +90,10 @@ def test_a_web_page_keeps_its_code_and_its_table_whole(tmp_path):
     rows = "".join(f"<tr><td>f{n}</td><td>does thing {n}</td></tr>" for n in range(30))
     page = (
         "<h1>Tarn</h1><h2>Run</h2><p>Type this:</p><pre><code># a\n\nif x &lt; 1:\n  go()</code></pre>"
-        f"<pre><code>stop()</code></pre><h2>Flags</h2><table><tr><th>Flag</th><th>Use</th></tr>{rows}</table>"
+        f"<pre><code><span>stop()<br></span>end()</code></pre><pre><code></code></pre><h2>Flags</h2><table><tr><th>Flag</th><th>Use</th></tr>{rows}</table>"
     )
     run, flags = chunks(tmp_path / "a.html", page, 200)
-    assert run.text.endswith("Type this:\n\n```\n# a\n\nif x < 1:\n  go()\n\nstop()\n```")
+    assert run.text.endswith("Type this:\n\n```\n# a\n\nif x < 1:\n  go()\n\nstop()\nend()\n\n \n```")
     assert [line.is_code for line in lines_of(run)] == [False, True]
     assert flags.title == "Tarn > Flags" and flags.text.count("does thing") == 30
 
@@ -132,3 +135,15 @@ def test_the_model_sees_no_markup_and_each_line_knows_its_place(tmp_path):
 def test_the_subject_is_the_name_that_runs_through_the_corpus(tmp_path, name, subject):
     write_jsonl(tmp_path / "a.jsonl", [{"text": f"{name} and {name.lower()} do job {n}."} for n in range(9)])
     assert Collection(chunks(tmp_path / "a.jsonl")).subject == subject
+
+
+def test_a_list_of_names_is_no_run_of_headings(tmp_path):
+    own = chunks(tmp_path / "stock.txt", "".join(f"Blue Widget Number {n}\n\n" for n in range(99)), 200)
+    assert max(len(each.text) for each in own) <= 200 and {each.title for each in own[:-1]} == {"Stock"}
+
+
+def test_no_chunk_starts_inside_a_list_or_a_comment(tmp_path):
+    nested = "".join(f"- Item {n}\n" + f"    - Ferry {n} sails at noon.\n" * 9 for n in range(2))
+    own = chunks(tmp_path / "a.md", f"{nested}\n<!-- {PROSE} -->\n\nSee [the guide][g].", 200)
+    assert [each.text[:4] for each in own] == ["- It", "- It", "<!--", "See "]
+    assert [line.text for each in own[2:] for line in lines_of(each)] == ["See the guide."]

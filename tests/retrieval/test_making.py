@@ -7,7 +7,9 @@ from querying import BIRDS, Birder, bird_rows, write_birds
 from support import needs_sm, write_jsonl
 
 from spacy_qgen import QGenError, make_testset
+from spacy_qgen.models.chat import Reply
 from spacy_qgen.models.entailment import Entailment, Stance
+from spacy_qgen.retrieval.drafting import query_in
 from spacy_qgen.retrieval.mix import quotas_of, weights_of
 
 
@@ -224,3 +226,20 @@ def test_a_wrong_setting_is_named(birds, options, cause):
 def test_styles_as_people_type_them_and_quotas_that_add_up():
     assert weights_of(["How-to = 3, keyword: 25%", "symptom"]) == {"how_to": 3, "keywords": 25, "symptom": 1}
     assert quotas_of(7, {"a": 1, "b": 1, "c": 0}, {"d": 0.3}) == {"a": 3, "b": 2, "d": 2}
+
+
+def test_one_suitable_chunk_does_not_take_a_whole_style(tmp_path):
+    path = write_birds(tmp_path / "a.jsonl", {"text": "Thank you all."})
+    assert len(set(homes(make_testset(path, 4, model=Birder(), style="how_to")))) == 4
+
+
+def test_a_file_without_headings_gives_multi_hop_queries(tmp_path):
+    (tmp_path / "all.txt").write_text("\n\n".join(row["text"] for row in bird_rows()))
+    assert (
+        len(make_testset(tmp_path / "all.txt", 2, model=Birder(), multi_hop=1, chunk_size=100).queries) == 2
+    )
+
+
+@pytest.mark.parametrize("query", ["__init__ not called", "--verbose flag meaning", "*args order"])
+def test_a_query_keeps_the_signs_of_its_first_word(query):
+    assert query_in(Reply(query)) == query_in(Reply(f"- **Query:** {query}")) == query

@@ -20,7 +20,9 @@ export function wording({ text, answer, choices }) {
 
 export function card(question, isReplacing) {
   const badge = (words, tone) => el("span", { class: `badge ${tone}` }, words);
-  const kind = [KINDS[question.kind] ?? question.kind, question.is_essay && "marked by hand", question.page && `page ${question.page}`];
+  const kind = question.style
+    ? [`Query: ${question.style}`]
+    : [KINDS[question.kind] ?? question.kind, question.is_essay && "marked by hand", question.page && `page ${question.page}`];
   return [
     el(
       "div",
@@ -32,6 +34,7 @@ export function card(question, isReplacing) {
     ),
     ...wording(question),
     line("Also", question.also_right.join("; ")),
+    line("Also needs", question.elsewhere.join(" ")),
     line("Why", question.explanation),
     question.rejected && !question.accepted && el("p", { class: "note warning" }, `Was rejected. ${question.rejected}`),
     question.warning && question.warning !== question.rejected && el("p", { class: "note warning" }, question.warning),
