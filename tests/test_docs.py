@@ -13,6 +13,7 @@ import pytest
 import spacy
 import typer
 from chatting import chat, recite
+from querying import Birder
 from support import ROOT, TEXT, needs_sm, texts
 
 import spacy_qgen
@@ -28,7 +29,8 @@ PAGES = [
 ]
 COMMANDS = typer.main.get_command(qgen_cli).commands
 NEED_MODELS = ["README.md", "docs/guides/spacy.md", "docs/reference/models.md"]
-NEED_NONE = ["docs/guides/retrieval.md", "docs/guides/your-own-model.md"]
+NEED_NONE = ["docs/guides/your-own-model.md"]
+NEEDS_QUERIES = "docs/guides/retrieval.md"
 NEEDS_A_SET = "docs/guides/review.md"
 NEED_TRAINING = ["docs/research/commonsense.md"]
 
@@ -70,6 +72,8 @@ def reason_codes():
                         yield from ("unfaithful_name", "unfaithful_number")
                     else:
                         yield from (each.value for each in ast.walk(code) if isinstance(each, ast.Constant))
+            elif isinstance(call, ast.Call) and ast.unparse(call.func).endswith(".rejected"):
+                yield from (each.value for each in call.args[:1] if isinstance(each, ast.Constant))
 
 
 def test_the_api_has_every_public_name_setting_and_field():
@@ -144,6 +148,7 @@ def test_every_python_example_has_a_test():
         *NEED_NONE,
         *NEED_TRAINING,
         NEEDS_A_SET,
+        NEEDS_QUERIES,
     }
 
 
@@ -167,8 +172,19 @@ def test_the_python_examples_run(page, clone, capsys):
     namespace = {}
     for block in blocks(page, "python"):
         exec(block, namespace)
-    chunks = clone / "chunks.jsonl"
-    assert "Fresnel" in read(chunks) if chunks.exists() else "?" in capsys.readouterr().out
+    assert "?" in capsys.readouterr().out
+
+
+def test_the_examples_of_a_test_set_run(clone, monkeypatch, capsys):
+    def draft(last):
+        line = re.search(r"(?m)^1\. (.*)", last)[1]
+        return f"Q: What about {' '.join(line.split()[1:4]).strip(',')}?\nA: {line}"
+
+    model = FunctionModel(Birder(draft=draft, question="", reword="", answers="Yes"))
+    monkeypatch.setattr("spacy_qgen.models.embedded.embedded_model", lambda *_: model)
+    for block in blocks(NEEDS_QUERIES, "python"):
+        exec(block, {})
+    assert capsys.readouterr().out.count("? [('assets/lighthouse.md', ") == 2
 
 
 def test_the_example_that_edits_a_set_runs(clone):

@@ -1,6 +1,7 @@
 """Keyword search, and the words that it sees."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
@@ -38,11 +39,16 @@ class Bm25:
         rows = [
             [self._numbers.setdefault(each, len(self._numbers)) for each in stems(text)] for text in texts
         ]
+        self._spread = Counter(number for row in rows for number in set(row))
         self._index = bm25s.BM25()
         self._index.index(([row or [0] for row in rows], self._numbers), show_progress=False)
 
     def knows(self, word: str) -> bool:
         return all(each in self._numbers for each in stems(word))
+
+    def spread(self, stem: str) -> int:
+        """How many texts have it."""
+        return self._spread[self._numbers.get(stem, 0)]
 
     def search(self, query: str, count: int) -> list[int]:
         """The places of the best texts among those that share a word with the query."""

@@ -55,7 +55,8 @@ def _aim(assignment: Assignment) -> str:
     if assignment.style == "how_to":
         return 'Ask "How do I ...?"' + f" about {line}." * bool(line)
     if assignment.style == "symptom":
-        return f'Ask "Why ...?" about what goes wrong in {line or "the passage"}.'
+        place = line or "the passage"
+        return f'Ask "Why ...?" about what goes wrong in {place}. Answer with the cause and the cure.'
     return f"Ask about {line}." if line else ""
 
 

@@ -7,7 +7,7 @@ from .collection import Collection
 from .judge import Judge
 from .queries import Fact, Outcome, Query
 
-_HOLDS, _SURELY_HOLDS = 0.5, 0.9
+_HOLDS = 0.9  # under that, half of the references are wrong
 _OTHER_CHARS = 700
 
 
@@ -56,4 +56,4 @@ def _needs_one(corpus: Collection, judge: Judge, query: Query) -> bool:
     pairs = [
         (corpus.excerpt_about(other.place, own.text, _OTHER_CHARS).titled, own.text) for own, other in sides
     ]
-    return max(judge.supports(pairs)) >= _SURELY_HOLDS
+    return max(judge.supports(pairs)) >= _HOLDS

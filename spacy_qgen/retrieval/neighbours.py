@@ -69,10 +69,14 @@ class Neighbours:
             chances = self.judge.answers([(self._window(*each), each[0].draft) for each in pairs], unsure=0.5)
             return [None if chance == 0.5 else chance > 0.5 for chance in chances]
         related = {each: self._relatedness(*each) for each in pairs}
-        likely = [each for each in pairs if related[each] >= _RELATED]
-        chances = self.judge.answers([(self._window(*each), each[0].draft) for each in likely])
-        sure = {each for each, chance in zip(likely, chances, strict=True) if chance >= _SURE}
-        return [True if each in sure else False if related[each] < _UNRELATED else None for each in pairs]
+        clear = [each for each in pairs if not _UNRELATED <= related[each] < _RELATED]
+        chances = self.judge.answers([(self._window(*each), each[0].draft) for each in clear], unsure=0.5)
+        agreed = {
+            each: related[each] >= _RELATED
+            for each, chance in zip(clear, chances, strict=True)
+            if (chance >= _SURE if related[each] >= _RELATED else chance < _MAYBE)
+        }
+        return list(map(agreed.get, pairs))
 
     def _relatedness(self, query: Query, place: int) -> float:
         claims = [*(fact.text for fact in query.facts), f'This answers the query "{query.draft}".']

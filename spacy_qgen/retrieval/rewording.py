@@ -74,7 +74,8 @@ class Rewording:
         counts = Counter(word for chunk in chunks for word in stems(chunk.text))
         titles = {word for chunk in chunks for word in stems(chunk.title)}
         plain = (word for word in _PLAIN_WORD.findall(query.text) if is_english(word) and not is_proper(word))
-        own = {word: stem for word in plain for stem in stems(word) if counts[stem] or stem in titles}
+        borrowed = (counts.keys() | titles) - self.rules.anchors(query)
+        own = {word: stem for word in plain for stem in stems(word) if stem in borrowed}
         excess = (query.overlap - self.brief.overlap) * len(set(stems(query.text)))
         ranked = sorted(own, key=lambda word: (own[word] in titles, counts[own[word]]))
         return ranked[: min(math.ceil(excess), _MOST_FORBIDDEN)] if excess > 0 else []

@@ -32,6 +32,11 @@ _CITES = regex.compile(
     r"(?i)\b(?:(?:the|this) passages?|(?:passage|line) \d|as (?:shown|follows)"
     r"|(?:shown|see) (?:above|below))\b"
 )
+_REFERS = regex.compile(  # an answer that only says where to look
+    r"(?i)\b(?:see|check|consult|refer to|visit|found in|listed (?:in|on))\b"
+    r"[^.]{0,60}\b(?:page|section|documentation|docs|guide)\b"
+)
+_IDENTIFIER = regex.compile(r"\b(?:[^\W\d]\w+(?:\.[^\W\d]\w+)+|\w+_\w+|\w+(?=\())")
 _SENTENCE_START = regex.compile(r"(?<=^|[.!?] )\p{Lu}\p{Ll}+\b")
 _EMPHASIS = regex.compile(r"(?<!\w)(\*{1,2})(?=\w)([^*]+?)(?<=\S)\1(?!\w)")
 
@@ -51,6 +56,8 @@ class Rules:
         text = query.text
         if not _has_its_form(query) or _MARKUP.search(text):
             return query.rejected("wrong_style", f"it is no plain query of the style {query.style}")
+        if self.anchors(query) - set(stems(text)):
+            return query.rejected("other_answer", f"it is more general than: {query.draft}")
         if len(query.facts) > 1 and not _asks_both(query):
             return query.rejected("one_passage", "it asks about only one of the two")
         if generic := about_the_text(text, self._corpus.chunks[query.home].text, False) or _CITES.search(
@@ -62,10 +69,24 @@ class Rules:
             return query.rejected("not_standalone", word)
         return self._unfaithful(query, text, query.sources or [query.home])
 
+    def anchors(self, query: Query) -> set[str]:
+        """The rarest word of each title that the draft has, such as "SOCKS" under "Proxies > SOCKS".
+
+        A query that loses it asks something wider than its reference answers.
+        """
+        corpus = self._corpus
+        shared = (
+            set(stems(corpus.chunks[each.place].title)) & set(stems(each.question)) for each in query.facts
+        )
+        return {min(sorted(own), key=corpus.index.spread) for own in shared if own}
+
     def fault_of_reference(self, query: Query) -> Rejection | None:
         for fact in query.facts:
-            if found := _MARKUP.search(fact.text) or _CITES.search(fact.text):
+            if found := _MARKUP.search(fact.text) or _CITES.search(fact.text) or _REFERS.search(fact.text):
                 return query.rejected("generic", found[0])
+            known = self._corpus.chunks[fact.place].titled.casefold()
+            if made_up := [name for name in _IDENTIFIER.findall(fact.text) if not _stands_in(known, name)]:
+                return query.rejected("unfaithful_name", f"the passage lacks {made_up[0]!r}")
             if not set(plain_words(fact.text)) - set(plain_words(query.text)):
                 return query.rejected("holds_answer", fact.text)
             if fault := self._unfaithful(query, fact.text, [fact.place]):
@@ -87,6 +108,11 @@ def _as_a_verb(word: str) -> str:
     """ "Set" may be a name too, and has a verb's forms, as "China" has not."""
     plain = word.lower()
     return plain if is_english(f"{plain}ing") or is_english(f"{plain}{plain[-1]}ing") else uncapitalized(word)
+
+
+def _stands_in(text: str, name: str) -> bool:
+    """The guard reads "client.get" as words. Its object may have another name in the text, as "r.get"."""
+    return (name.partition(".")[2] or name).casefold() in text
 
 
 def _asks_both(query: Query) -> bool:

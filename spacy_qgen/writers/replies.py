@@ -12,6 +12,7 @@ from ..models.chat import Reply
 
 _THOUGHT = regex.compile(r"(?s)<think>.*?(?:</think>|\Z)")
 _LISTED = regex.compile(r"(?m)^[ \t]*(?:[-*•]|\(?[\dA-Fa-f][.)])[ \t]+(.+)")
+_BOLD = regex.compile(r"(?<=[(,] ?)\*\*(?=\w+ ?[,)])(*SKIP)(*FAIL)|\*\*")  # but not the stars of f(**options)
 _LINE = regex.compile(
     r"(?im)^[ \t*_#>-]*(?:\d+[.)][ *_]*)?"
     r"(?P<field>Q(?:uestion)?|A(?:nswer)?|E(?:vidence)?|X|Explanation) ?\d*[*_]*:[*_]*[ \t]*(?P<value>.*)"
@@ -32,7 +33,7 @@ def items_in(reply: Reply) -> Iterator[Written]:
         field = "X" if "x" in line["field"].lower() else line["field"][0].upper()
         if not groups or field in groups[-1]:
             groups.append({})
-        groups[-1][field] = " ".join(line["value"].replace("**", "").split())
+        groups[-1][field] = " ".join(_BOLD.sub("", line["value"]).split())
     for group in groups:
         if group.get("Q"):
             yield Written(group["Q"], group.get("A", ""), group.get("E", ""), group.get("X", ""))

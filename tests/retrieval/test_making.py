@@ -117,16 +117,27 @@ def test_an_unanswerable_query_is_checked_against_other_chunks(tmp_path):
         ({"draft": "Q: What do birds eat?\nA: They eat worms in Lisbon."}, {}, "unfaithful_name"),
         ({"draft": "Q: What do birds eat?\nA: Birds eat."}, {}, "holds_answer"),
         ({"draft": "Q: What do birds eat?\nA: See [worms](a.md)."}, {}, "generic"),
+        ({"draft": "Q: What do birds eat?\nA: Call bird.feeds.near for worms."}, {}, "unfaithful_name"),
+        ({"draft": "Q: What do birds eat?\nA: See the page on worms."}, {}, "generic"),
+        ({"keywords": "bird diet"}, {"style": "keywords"}, "other_answer"),
         ({"supports": "No"}, {}, "unsupported"),
         ({"supports": "Perhaps"}, {}, "unsupported"),
         ({"answers": "No"}, {}, "other_answer"),
         ({}, {"min_score": 1}, "low_score"),
         ({"keywords": "What do they eat?"}, {"style": "keywords"}, "wrong_style"),
         ({"symptom": "my bird is happy"}, {"style": "symptom"}, "wrong_style"),
-        ({"how_to": "How do I feed this bird?"}, {"style": "how_to"}, "not_standalone"),
-        ({"how_to": "How do I feed a bird in Lisbon?"}, {"style": "how_to"}, "unfaithful_name"),
+        (
+            {"how_to": lambda last: f"How do I feed this {last.split()[3]}?"},
+            {"style": "how_to"},
+            "not_standalone",
+        ),
+        (
+            {"how_to": lambda last: f"How do I feed a {last.split()[3]} in Lisbon?"},
+            {"style": "how_to"},
+            "unfaithful_name",
+        ),
         ({"supports": "Yes"}, {"multi_hop": 1}, "one_passage"),
-        ({"multi_hop": "What do all the birds eat?"}, {"multi_hop": 1}, "one_passage"),
+        ({"multi_hop": "What do all the birds eat?"}, {"multi_hop": 1}, "other_answer"),
         ({"answers": "Hmm"}, {"unanswerable": 1}, "answerable"),
     ],
 )
@@ -144,8 +155,16 @@ def test_markup_a_greeting_and_an_imperative_do_no_harm(birds):
     assert (query.text, query.answer) == ("bird diet", "Set out food for each bird.")
 
 
+def test_a_reference_keeps_the_stars_of_its_code(tmp_path):
+    write_jsonl(
+        tmp_path / "a.jsonl", [{"text": "To make a heron that feeds on eels, call Bird(**options) once."}]
+    )
+    (query,) = make_testset(tmp_path / "a.jsonl", 1, model=Birder()).queries
+    assert "Bird(**options)" in query.answer
+
+
 def test_no_query_comes_twice_and_the_shortfall_is_told(birds):
-    made = make_testset(birds, 3, model=Birder(keywords="bird diet"), style="keywords")
+    made = make_testset(birds, 3, model=Birder(draft="Q: What do birds eat?\nA: Food."), style="keywords")
     assert len(made.queries) == 1 and made.summary.rejected["duplicate"] >= 11
     assert "Missing: keywords (2)" in str(made.summary)
 
