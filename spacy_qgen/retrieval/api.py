@@ -65,7 +65,7 @@ def make_testset(
     """
     if unknown := sorted(settings.keys() - _SETTINGS):
         raise QGenError(f"A test set has no setting {unknown[0]!r}.")
-    names = list(map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths))
+    names = [os.fspath(each) for each in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     given = {
         name: os.fspath(each) if isinstance(each, os.PathLike) else each
         for name, each in settings.items()

@@ -90,7 +90,8 @@ def _fact(written: Written, excerpt: Excerpt) -> Fact:
 
 def _evidence(answer: str, excerpt: Excerpt, named: Sequence[Line]) -> tuple[Line, ...]:
     """The fewest lines that have the answer's words. A model's own numbers are often off, and break ties."""
-    missing, lines = set(stems(answer)), []
+    missing = set(stems(answer))
+    lines: list[Line] = []
     while len(lines) < _MOST_LINES:
         best = max(
             excerpt.lines, key=lambda line: (len(missing.intersection(stems(line.text))), line in named)

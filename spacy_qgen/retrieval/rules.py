@@ -60,10 +60,10 @@ class Rules:
             return query.rejected("other_answer", f"it is more general than: {query.draft}")
         if len(query.facts) > 1 and not _asks_both(query):
             return query.rejected("one_passage", "it asks about only one of the two")
-        if generic := about_the_text(text, self._corpus.chunks[query.home].text, False) or _CITES.search(
-            text
-        ):
-            return query.rejected("generic", generic.detail if isinstance(generic, Rejection) else generic[0])
+        if generic := about_the_text(text, self._corpus.chunks[query.home].text, is_deep=False):
+            return query.rejected("generic", generic.detail)
+        if cited := _CITES.search(text):
+            return query.rejected("generic", cited[0])
         # Who searches may speak of themselves, and of their own "it".
         if word := outside_reference(FIRST_PERSON.sub("your", text).replace(" it ", " ")):
             return query.rejected("not_standalone", word)
