@@ -55,6 +55,13 @@ class Mask:
     def placeholders(self) -> list[str]:
         return list(self._table.placeholders.values())
 
+    @property
+    def note(self) -> str:
+        """What a model that writes must be told of the placeholders so far."""
+        if not self.placeholders:
+            return ""
+        return f"Codes such as {self.placeholders[0]} stand for names and numbers. Copy them exactly."
+
     def hide(self, text: str) -> str:
         return self._names.hide(text, self._table)
 

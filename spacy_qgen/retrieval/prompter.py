@@ -62,7 +62,6 @@ def _hidden(fields: Fields, mask: Mask) -> Fields:
         return line[:start] + mask.hide(line[start:])
 
     hidden = {name: "\n".join(map(hide, value.split("\n"))) for name, value in fields.items()}
-    if mask.placeholders:
-        codes = f"Codes such as {mask.placeholders[0]} stand for names and numbers. Copy them exactly."
-        hidden["notes"] = f"{hidden.get('notes', '')} {codes}".strip()
+    if mask.note:
+        hidden["notes"] = f"{hidden.get('notes', '')} {mask.note}".strip()
     return hidden

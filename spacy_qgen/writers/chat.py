@@ -95,8 +95,8 @@ def _notes(task: Task, mask: Mask) -> Iterator[str]:
         yield f"Do not mention: {'; '.join(map(mask.hide, task.secrets))}."
     if task.tried:
         yield f"Ask none of these again: {' '.join(map(mask.hide, dict.fromkeys(task.tried)))}"
-    if mask.placeholders:
-        yield f"Codes such as {mask.placeholders[0]} stand for names and numbers. Copy them exactly."
+    if mask.note:
+        yield mask.note
 
 
 def _items(task: Task, mask: Mask, reply: Reply) -> Sequence[Verdict]:
