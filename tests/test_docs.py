@@ -20,6 +20,8 @@ import spacy_qgen
 from spacy_qgen.cli import qgen_cli
 from spacy_qgen.exporting.formats import FORMATS
 from spacy_qgen.kinds.catalog import KINDS
+from spacy_qgen.lang.base import LanguageRules
+from spacy_qgen.lang.catalog import rules_for
 from spacy_qgen.models.entailment import Entailment, Stance
 from spacy_qgen.models.function import FunctionModel
 
@@ -31,6 +33,7 @@ COMMANDS = typer.main.get_command(qgen_cli).commands
 NEED_MODELS = ["README.md", "docs/guides/spacy.md", "docs/reference/models.md"]
 NEED_NONE = ["docs/guides/your-own-model.md"]
 NEEDS_QUERIES = "docs/guides/retrieval.md"
+ON_LANGUAGES = "docs/guides/languages.md"
 NEEDS_A_SET = "docs/guides/review.md"
 NEED_TRAINING = ["docs/research/commonsense.md"]
 
@@ -149,7 +152,15 @@ def test_every_python_example_has_a_test():
         *NEED_TRAINING,
         NEEDS_A_SET,
         NEEDS_QUERIES,
+        ON_LANGUAGES,
     }
+
+
+def test_the_examples_on_languages_run(capsys, monkeypatch):
+    monkeypatch.setattr(LanguageRules, "known", dict(LanguageRules.known))
+    for block in blocks(ON_LANGUAGES, "python"):
+        exec(block, {})
+    assert "_____" in capsys.readouterr().out and rules_for("nl").phrasebook.true == "Waar"
 
 
 @pytest.fixture

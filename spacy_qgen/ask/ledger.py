@@ -22,14 +22,14 @@ class Ledger:
         self._answers: Counter[str | None] = Counter()
 
     def add(self, item: Item) -> None:
-        self._wordings.add(wording(item.text))
+        self._wordings.add(wording(item.text, item.lang))
         self._claims.append((_claim(item), item.text))
         self._cited |= _sentences(item)
         self._quoted |= _sentences(item) if item.task.kind.is_quoted else set()
         self._answers[item.answer] += 1
 
     def conflict(self, item: Item) -> Rejection | None:
-        if wording(item.text) in self._wordings:
+        if wording(item.text, item.lang) in self._wordings:
             return Rejection(item.text, "duplicate")
         if item.task.is_supplied:  # three answers from one sentence ask for three questions on one fact
             return None
@@ -51,7 +51,7 @@ class Ledger:
 
 
 def _claim(item: Item) -> Claim:
-    return Claim.of(item.text, item.task.answer or item.answer)
+    return Claim.of(item.text, item.task.answer or item.answer, item.lang)
 
 
 def _sentences(item: Item) -> set[tuple[Source, Span]]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from ..delex.names import Mask, Names
 from ..delex.placeholders import Mention
+from ..lang.base import LanguageRules
 from ..protocols import Target
 from ..question import Entity, Rejection
 from ..text.compare import content_words, has_forms, roots
@@ -35,7 +36,7 @@ class Source:
 
     @cached_property
     def names(self) -> Names:
-        return Names(self.outline.text, self.masked)
+        return Names(self.outline.text, self.masked, self.outline.lang)
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Kind:
     # For a kind whose answer must be chosen before it is written: whether a span will do.
     suits: Callable[[Source, Target], bool] | None = None
     reach: float = 1.0  # how high its good items score, beside good short questions
+    needs_a_model: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,9 +75,9 @@ class Idea:
         """A term must be named. Any other idea's question must come from its passages."""
         said = f"{item.text} {item.task.answer or item.answer or ''}"
         if self.mentions:
-            return has_forms(content_words(said), content_words(self.name))
+            return has_forms(content_words(said, item.lang), content_words(self.name, item.lang), item.lang)
         is_there = any(each.start <= start < each.end for each in self.places for start, _ in item.evidence)
-        return is_there and bool(self.words & roots(said) or not self.words)
+        return is_there and bool(self.words & roots(said, item.lang) or not self.words)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +104,10 @@ class Task:
     secrets: tuple[str, ...] = ()  # the keys of other questions, which this one must not state
     is_last_try: bool = False
     statements: tuple[Span, ...] = ()  # for a writer that drafts one question on each of these sentences
+
+    @property
+    def lang(self) -> LanguageRules:
+        return self.source.outline.lang
 
     @property
     def is_supplied(self) -> bool:
@@ -158,6 +164,10 @@ class Item:
     # Forms to keep in its place. The one whose answer the document has least often is taken.
     variants: tuple["Item", ...] = ()
     signals: Mapping[str, float] = field(default_factory=dict)  # what the steps measured, for the score
+
+    @property
+    def lang(self) -> LanguageRules:
+        return self.task.lang
 
     @property
     def misses_term(self) -> bool:
@@ -230,6 +240,15 @@ class Case(NamedTuple):
 
 Verifier = Callable[[Sequence[Case]], Sequence[float]]  # how likely each premise is to bear its answer out
 Guesser = Callable[[Sequence[Item]], Sequence[Sequence[str]]]  # wrong answers that might tempt a pupil
+
+
+class Judges(NamedTuple):
+    """The models that check a chat writer's items in one language."""
+
+    verifier: Verifier
+    critic: Critic
+    pupil: Verifier | None
+    verifies_passages: bool = True  # or else only the evidence, for a verifier that reads slowly
 
 
 class Outcome(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle, dropwhile, islice
 
+from ..lang.catalog import language_mark
 from ..question import Coverage, Evidence, Question, Rejection, Report, question_id
 from .ledger import Ledger
 from .records import Deferral, Dismissal, Idea, Item, Kind, Outcome, Plan, Source, Task, Verdict
@@ -174,7 +175,7 @@ def question_of(item: Item) -> Question:
         score=round(item.score, 3),
         entities=item.entities,
         choices=item.choices,
-        meta=dict(item.meta),
+        meta={**item.meta, **language_mark(item.lang)},
         id=question_id(item.text, task.passage.line.text),
         evidence=tuple(Evidence(*span) for span in item.evidence),
         explanation=item.explanation,

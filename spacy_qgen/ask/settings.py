@@ -1,10 +1,12 @@
 """The parts and settings that one run of the loop works with."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
 from ..protocols import Generator, Reader, Strategy, TargetRanker, is_deep
-from .records import Check, Critic, Guesser, Kind, Verifier, Writer
+from .records import Check, Critic, Guesser, Judges, Kind, Verifier, Writer
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,18 @@ class Settings:
     topics: tuple[str, ...] = ()
     total: int | None = None  # in place of `n`: the documents of one call to `pipe` make one quiz
     writes_pairs: bool = False  # the generator writes questions together with their answers
+    language: str | None = None  # of every document, where the user or the pipeline names one
+    verifies_passages: bool = True
+    has_default_reader: bool = False
+    multilingual: Judges | None = None  # for other languages than English
+
+    def for_language(self, lang: LanguageRules) -> "Settings":
+        """The small writer's critic and the default reader know only English."""
+        if lang is ENGLISH:
+            return self
+        if self.multilingual:
+            return replace(self, **self.multilingual._asdict())
+        return replace(self, critic=None, verify=self.verify and not self.has_default_reader)
 
     @property
     def picks_answers(self) -> bool:
@@ -51,8 +65,10 @@ class Settings:
         return self.generator.rare_words if self.generator else ()
 
     @property
-    def language(self) -> str | None:
-        return self.generator.language if self.generator else "en"
+    def only_language(self) -> str | None:
+        """The generator's, where it has but one. A blank needs no model."""
+        is_needed = any(kind.needs_a_model for kind in self.kinds)
+        return self.generator.language if self.generator and is_needed else None
 
     @property
     def uses_reader(self) -> bool:

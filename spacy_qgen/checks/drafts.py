@@ -4,23 +4,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import regex
-from spacy.tokens import Doc
 
-from ..lang.detect import language_of
+from ..lang.catalog import language_mark
 from ..question import Question, Rejection, question_id
 from ..text.compare import content_words, wording
-from ..text.passages import PASSAGE_CHARS, Outline
-from .guard import Guard, Witness
+from ..text.passages import Outline
+from .guard import Guard, Witness, heard
 
 # How language models number their questions.
 _LIST_PREFIX = regex.compile(r"^(?:\d{1,3}[.)]|[-*•]|Q(?:uestion)? ?\d*[:.])\s+")
 
 
 def check_drafts(
-    doc: Doc, drafts: Sequence[str], existing: Iterable[Question], witness: Witness
+    outline: Outline, drafts: Sequence[str], existing: Iterable[Question], witness: Witness
 ) -> list[Question | Rejection]:
     """A question or a rejection for each draft."""
-    return list(_Checker(doc, witness).check(drafts, existing)) if drafts else []
+    return list(_Checker(outline, witness).check(drafts, existing)) if drafts else []
 
 
 def unnumbered(draft: str) -> str:
@@ -28,15 +27,13 @@ def unnumbered(draft: str) -> str:
 
 
 def guard_of(outline: Outline, start: int, end: int, witness: Witness, is_verified: bool = False) -> Guard:
-    text = outline.text[start:end]
-    language, document = language_of(text[:PASSAGE_CHARS], None), outline if is_verified else None
     return Guard(
-        text,
+        outline.text[start:end],
         start,
         outline.entities,
-        witness=witness,
-        language=language,
-        document=document,
+        witness=heard(witness, outline),
+        lang=outline.lang,
+        document=outline if is_verified else None,
         is_lenient=is_verified,
     )
 
@@ -44,17 +41,18 @@ def guard_of(outline: Outline, start: int, end: int, witness: Witness, is_verifi
 class _Checker:
     """Such a generator saw the whole text, so a draft may draw on several paragraphs."""
 
-    def __init__(self, doc: Doc, witness: Witness) -> None:
+    def __init__(self, outline: Outline, witness: Witness) -> None:
         self._witness = witness
-        self._outline = Outline(doc)
+        self._outline = outline
         self._passages = {
-            span: content_words(self._outline.text[slice(*span)]) for span in self._outline.passages()
+            span: content_words(self._outline.text[slice(*span)], self._outline.lang)
+            for span in self._outline.passages()
         }
 
     def check(self, drafts: Iterable[str], existing: Iterable[Question]) -> Iterator[Question | Rejection]:
-        seen = {wording(question.text) for question in existing}
+        seen = {wording(question.text, self._outline.lang) for question in existing}
         for draft in map(unnumbered, drafts):
-            key = wording(draft)
+            key = wording(draft, self._outline.lang)
             if not key or key in seen:
                 yield Rejection(draft, "duplicate" if key else "not_a_question")
                 continue
@@ -65,7 +63,7 @@ class _Checker:
 
     def _guard(self, draft: str) -> Question | Rejection:
         """Check against the passage that shares most words with the draft, and then the whole text."""
-        outline, wanted = self._outline, content_words(draft)
+        outline, wanted = self._outline, content_words(draft, self._outline.lang)
         start, end = max(self._passages, key=lambda span: len(wanted & self._passages[span]), default=(0, 0))
         share = len(wanted & self._passages.get((start, end), frozenset())) / len(wanted)
         verdict = guard_of(outline, start, end, self._witness).check(draft, start)
@@ -82,6 +80,7 @@ class _Checker:
             context_end=end,
             score=round(share, 3),
             entities=verdict,
+            meta=language_mark(outline.lang),
             id=question_id(draft, outline.text[start:end]),
         )
 

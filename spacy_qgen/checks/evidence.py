@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..ask.records import Item, Verdict
-from ..lang.en.standalone import outside_reference
 from ..text.compare import roots
 from ..text.formulas import whole_formula
 from ..text.locate import find
@@ -37,9 +36,9 @@ def _with_leads(item: Item) -> Item:
 def _search(item: Item) -> tuple[Span, ...]:
     """The fewest sentences that have the key's words and then the question's. The writer's own win a tie."""
     outline = item.task.source.outline
-    words = {span: roots(outline.text[slice(*span)]) for span in item.task.sentences}
+    words = {span: roots(outline.text[slice(*span)], item.lang) for span in item.task.sentences}
     cited = {span for each in item.evidence for span in outline.spans(*each)}
-    key, asked = own_roots(item), roots(item.text)
+    key, asked = own_roots(item), roots(item.text, item.lang)
     found: list[Span] = []
 
     def gain(span: Span) -> float:
@@ -52,7 +51,7 @@ def _search(item: Item) -> tuple[Span, ...]:
         found.append(best)
         key, asked = key - words[best], asked - words[best]
     first, order = min(found), list(words)
-    if first != order[0] and outside_reference(outline.text[slice(*first)][:40]):
+    if first != order[0] and item.lang.outside_reference(outline.text[slice(*first)][:40]):
         found.append(order[order.index(first) - 1])  # it says what "they" are
     return tuple(sorted(found))
 
@@ -72,5 +71,5 @@ def _quoting(item: Item) -> Item:
 
 def own_roots(item: Item) -> frozenset[str]:
     """What the key adds to the question."""
-    key = roots(item.answer or "")
-    return key - roots(item.text) or key
+    key = roots(item.answer or "", item.lang)
+    return key - roots(item.text, item.lang) or key

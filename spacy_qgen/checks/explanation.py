@@ -6,10 +6,10 @@ from dataclasses import replace
 from ..ask.records import Case, Item, Verdict
 from ..ask.settings import Settings
 from ..lang.en.asides import SEE_EXHIBIT
-from ..lang.en.words import uncapitalized
 from ..question import Rejection
 from ..text.compare import roots
 from .faithful import guard
+from .language import is_in_english
 from .support import HOLDS, premise_for
 
 
@@ -30,11 +30,15 @@ def check_explanations(settings: Settings, items: Sequence[Item]) -> Iterator[Ve
 
 def _quoted(item: Item) -> str:
     lines = (SEE_EXHIBIT.sub("", item.task.source.outline.line(*span)) for span in item.evidence)
-    return max(lines, key=lambda line: len(roots(line) & roots(item.answer or "")))
+    return max(lines, key=lambda line: len(roots(line, item.lang) & roots(item.answer or "", item.lang)))
 
 
 def _is_sound(item: Item, settings: Settings) -> bool:
     """It adds to the key, and invents no name or number."""
-    if not (text := item.explanation) or roots(text) <= roots(f"{item.text} {item.answer}"):
+    if not (text := item.explanation) or roots(text, item.lang) <= roots(
+        f"{item.text} {item.answer}", item.lang
+    ):
         return False
-    return not isinstance(guard(item.task, uncapitalized(text), settings), Rejection)
+    if is_in_english(text, item.task.passage.source, item.lang):
+        return False
+    return not isinstance(guard(item.task, item.lang.uncapitalized(text), settings), Rejection)

@@ -1,10 +1,7 @@
-"""Finding the names and numbers of a question."""
+"""Finding the names and numbers of an English question."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
-from typing import Literal, NamedTuple
 
-from ..lang.base import stop_words
 from ..lang.en.words import (
     CONTRACTION,
     FUNCTION_WORDS,
@@ -18,13 +15,9 @@ from ..lang.en.words import (
     is_proper,
 )
 from ..text.index import Index
+from ..text.plain_facts import Fact
 from ..text.quantities import date_at, end_of_quantity, is_pronoun
 from ..text.tokens import Token
-
-
-class Fact(NamedTuple):
-    kind: Literal["name", "number"]
-    tokens: Sequence[Token]
 
 
 def facts_of(tokens: Sequence[Token], passage: Index) -> Iterator[Fact]:
@@ -46,27 +39,6 @@ def facts_of(tokens: Sequence[Token], passage: Index) -> Iterator[Fact]:
         elif _is_unknown_word(tokens[start], passage):
             yield Fact("name", tokens[start:end])
         start = end
-
-
-def plain_facts_of(tokens: Sequence[Token], passage: Index, language: str) -> Iterator[Fact]:
-    """In a language with no word list: each number with its unit, and each run of capitalized words."""
-    stops = stop_words(language)
-
-    def is_named(place: int) -> bool:
-        token = tokens[place]
-        if token.kind != "word" or token.text == token.text.lower():
-            return False
-        opens = place == 0 or tokens[place - 1].key in ".?!:¿¡"
-        first = "".join(token.key.partition("'")[:2])  # the "qu'" of "Qu'est"
-        return not (opens and (first in stops or passage.uses_word(token.key)))
-
-    for is_name, group in groupby(range(len(tokens)), is_named):
-        places = list(group)
-        if is_name:
-            yield Fact("name", tokens[places[0] : places[-1] + 1])
-        for place in (each for each in places if tokens[each].kind == "number"):
-            quantity = tokens[place + 1 : end_of_quantity(tokens, place)]
-            yield Fact("number", [tokens[place], *takewhile(lambda unit: unit.key not in stops, quantity)])
 
 
 def _name_flags(tokens: Sequence[Token], passage: Index) -> list[bool]:

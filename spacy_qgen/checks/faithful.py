@@ -5,10 +5,8 @@ from dataclasses import dataclass, replace
 
 from ..ask.records import Item, Task, Verdict, Writer
 from ..ask.settings import Settings
-from ..lang.detect import language_of
-from ..lang.en.words import uncapitalized
 from ..question import Entity, Rejection
-from .guard import Guard
+from .guard import Guard, heard
 
 
 def guard(task: Task, text: str, settings: Settings) -> tuple[Entity, ...] | Rejection:
@@ -20,8 +18,8 @@ def guard(task: Task, text: str, settings: Settings) -> tuple[Entity, ...] | Rej
         passage.start,
         passage.entities,
         settings.rare_words,
-        settings.witness,
-        language=language_of(passage.line.text, settings.language),
+        heard(settings.witness, outline),
+        lang=outline.lang,
         headings=[(outline.text[start:end], start) for start, end in shown],
         is_used_nearby=outline.uses_word,
         # "Benjamin Franklin" for a passage's "Franklin". The verifier shows whether he is the one meant.
@@ -40,7 +38,7 @@ def _guarded(item: Item, settings: Settings) -> Verdict:
     # A key that the user or the plan gave is no invention.
     keys = [*([item.answer] if item.answer and item.answer != item.task.answer else []), *item.also_right]
     for key in keys:
-        if isinstance(fault := guard(item.task, uncapitalized(key), settings), Rejection):
+        if isinstance(fault := guard(item.task, item.lang.uncapitalized(key), settings), Rejection):
             return Rejection(item.text, fault.reason, f"in the answer, {fault.detail}")
     text = item.task.source.outline.text  # the passage has a table's headings without their capitals
     return replace(item, entities=tuple(replace(each, text=text[each.start : each.end]) for each in found))

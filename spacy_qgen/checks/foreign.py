@@ -6,9 +6,7 @@ from dataclasses import replace
 from statistics import median
 
 from ..ask.records import Case, Item, Verdict, Verifier
-from ..lang.en.questions import NEGATIVE_STEM
-from ..lang.en.standalone import OWNERS, outside_reference
-from ..lang.en.words import uncapitalized
+from ..lang.en.standalone import OWNERS
 from ..question import Rejection
 from ..text.compare import holds, wording
 from .guard import Guard
@@ -31,16 +29,18 @@ def _flaw(item: Item) -> Rejection | None:
     if not wording(text):
         return Rejection(text, "not_a_question", "it has no words")
     if item.choices:
-        return flaw_of_options(text, key or "", item.choices)
+        return flaw_of_options(text, key or "", item.choices, item.lang)
     if item.task.kind.name == "true_false":
         return None
-    if generic := about_the_text(text, item.task.passage.source, item.task.kind.is_inferred):
+    if generic := about_the_text(text, item.task.passage.source, item.task.kind.is_inferred, item.lang):
         return Rejection(text, generic.reason, f"it asks about the text itself: {generic.detail!r}")
     # A case that the question describes explains its own "he" or "this", and "A or B?" must name its key.
-    word = outside_reference(text) if not any(mark in text for mark in (". ", ", ", " and ")) else None
+    word = (
+        item.lang.outside_reference(text) if not any(mark in text for mark in (". ", ", ", " and ")) else None
+    )
     if word and word.lower() not in _MOSTLY_BOUND:
         return Rejection(text, "not_standalone", f"only the text says what {word!r} means")
-    if key and holds(text, key) and " or " not in text:
+    if key and holds(text, key, item.lang) and not item.lang.either.search(text):
         return Rejection(text, "holds_answer", f"the question gives away its answer, {key!r}")
     return None
 
@@ -49,12 +49,12 @@ def _guarded(guard: Guard, item: Item) -> Verdict:
     """What is keyed as false, or as the odd one out, is meant to differ from the text."""
     if item.task.kind.name == "true_false" and item.answer == "false":
         return item
-    plain = NEGATIVE_STEM.sub(lambda word: word[0].lower(), uncapitalized(item.text))
+    plain = item.lang.negative_stem.sub(lambda word: word[0].lower(), item.lang.uncapitalized(item.text))
     if isinstance(found := guard.check(plain, item.task.target.start), Rejection):
         return replace(found, draft=item.text)
     is_given = item.answer and item.task.kind.name != "true_false" and not is_negative(item)
     for key in [item.answer or ""] * bool(is_given) + list(item.also_right):
-        if isinstance(fault := guard.check(uncapitalized(key)), Rejection):
+        if isinstance(fault := guard.check(item.lang.uncapitalized(key)), Rejection):
             return Rejection(item.text, fault.reason, f"in the answer, {fault.detail}")
     return replace(item, entities=found)
 
@@ -65,7 +65,7 @@ def check_options(verifiers: Sequence[Verifier], items: Sequence[Item]) -> Itera
     A teacher's wrong options are close to the truth on purpose, so one holds only if every verifier says so.
     """
     for item in items:
-        cases = option_cases(item, NEGATIVE_STEM.sub("", item.text), item.choices)
+        cases = option_cases(item, item.lang.negative_stem.sub("", item.text), item.choices)
         chances = dict(zip(item.choices, verifiers[0](cases), strict=True))
         negative = is_negative(item)
         for verifier in verifiers[1:]:

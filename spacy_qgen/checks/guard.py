@@ -1,18 +1,20 @@
 """The guard: every name and number of a question must stand in its passage."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from itertools import pairwise
 
 import regex
 
 from ..delex.placeholders import MODEL_TOKEN, PLACEHOLDER
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
 from ..question import Entity, Rejection
 from ..text.index import Index
 from ..text.marks import CODE, FORMULA
 from ..text.passages import Outline
+from ..text.plain_facts import Fact, plain_facts_of
 from ..text.tokens import Token, fold, tokenize
-from .facts import Fact, facts_of, plain_facts_of
+from .facts import facts_of
 
 Witness = Callable[[str], Iterable[str]]
 
@@ -21,11 +23,17 @@ _BROKEN_PLACEHOLDER = regex.compile(r"\[ ?(?:Name|[A-Z_]{3,})\b|\[\p{L}{3,}\]|</
 _SYMBOL = regex.compile(r"[\p{Sm}{}^\\]")
 
 
+def heard(witness: Witness, outline: Outline) -> Witness:
+    """An NER model has no say on a language that it cannot read."""
+    return witness if outline.is_annotated else lambda question: ()
+
+
 class Guard:
     """Checks questions against one passage, which starts at `offset` in its document.
 
     `witness` is an NER model. The guard's own rules do not depend on it, since NER misses names in short
-    questions, and it is heard only on lower-case names, where they are blind.
+    questions, and it is heard only where they are blind: on names with no capital, and on German ones that
+    are nouns too.
     """
 
     def __init__(
@@ -36,7 +44,7 @@ class Guard:
         rare_words: Iterable[str] = (),
         witness: Witness = lambda question: (),
         *,
-        language: str = "en",
+        lang: LanguageRules = ENGLISH,
         headings: Sequence[tuple[str, int]] = (),
         is_used_nearby: Callable[[str], bool] = lambda key: False,
         document: Outline | None = None,
@@ -49,12 +57,15 @@ class Guard:
         """
         self._is_lenient = is_lenient
         self._document = document
-        self._language = language
+        self._lang = lang
         self._passage = passage
         self._entities = entities
         self._witness = witness
-        self._index = Index(passage, is_used_nearby)
-        self._parts = [(passage, offset, self._index), *((*each, Index(each[0])) for each in headings)]
+        self._index = Index(passage, is_used_nearby, lang)
+        self._parts = [
+            (passage, offset, self._index),
+            *((*each, Index(each[0], lang=lang)) for each in headings),
+        ]
         keys = [token.key for token in self._index.tokens]
         self._rare_words = {fold(word) for word in rare_words} - set(keys)
         # Neighbours that the passage only has with a symbol between them, as in "x < 5".
@@ -63,23 +74,37 @@ class Guard:
 
     def check(self, question: str, near: int = 0) -> tuple[Entity, ...] | Rejection:
         """Where the question's names and numbers stand, closest to `near`, or why it is rejected."""
-        tokens = tokenize(question)
+        tokens = tokenize(question, self._lang)
         if rejection := self._debris(question, tokens):
             return rejection
         entities = []
-        is_english = self._language == "en"
-        facts = facts_of if is_english else partial(plain_facts_of, language=self._language)
-        for fact in facts(tokens, self._index):
+        for fact in self._facts(question, tokens):
             if (entity := self._locate(fact, near)) is None:
                 if self._is_lenient and [token.key for token in fact.tokens] == ["one"]:
                     continue
                 words = question[fact.tokens[0].start : fact.tokens[-1].end]
                 return Rejection(question, f"unfaithful_{fact.kind}", f"the passage lacks {words!r}")
             entities.append(entity)
-        for name in self._witness(question) if is_english else ():
-            if name.islower() and not any(index.holds(name) for *_, index in self._vouching("name")):
+        for name in filter(self._escapes_the_rules, self._witness(question)):
+            if not any(index.holds(name) for *_, index in self._vouching("name")):
                 return Rejection(question, "unfaithful_name", f"the passage lacks {name!r}")
         return tuple(dict.fromkeys(entities))
+
+    def _facts(self, question: str, tokens: Sequence[Token]) -> Iterator[Fact]:
+        if self._lang is ENGLISH:
+            yield from facts_of(tokens, self._index)
+            return
+        for fact in plain_facts_of(question, tokens, self._index):
+            # In "Wann besuchte Mozart Paris?", nothing shows where one name ends.
+            may_be_several = (
+                fact.kind == "name" and self._lang.capitalizes_nouns and not self._locate(fact, 0)
+            )
+            yield from (Fact("name", [token]) for token in fact.tokens) if may_be_several else [fact]
+
+    def _escapes_the_rules(self, name: str) -> bool:
+        if self._lang is ENGLISH:
+            return name.islower()
+        return name == name.lower() or self._lang.is_noun(name)
 
     def _debris(self, question: str, tokens: Sequence[Token]) -> Rejection | None:
         """What a model leaves behind that is neither a name nor a number."""

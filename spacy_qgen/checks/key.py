@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from ..ask.records import Item, Verdict
-from ..lang.en.reasons import ASKS_TO_EXPLAIN
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
 from ..lang.en.standalone import UNNAMED
 from ..question import Rejection
 from ..text.compare import content_words, has_forms, holds, roots
+from ..text.tokens import count_words
 from .evidence import own_roots
 
 _OPTION_WORDS = 13
@@ -23,18 +25,18 @@ def _checked(item: Item, is_verified: bool) -> Verdict:
     task = item.task
     if not item.answer:
         return Rejection(item.text, "unanswerable", "the writer gave no answer")
-    if not task.is_supplied and is_circular(item.text, item.answer):
+    if not task.is_supplied and is_circular(item.text, item.answer, item.lang):
         return Rejection(item.text, "holds_answer", item.answer)
     # A supplied answer cannot be exchanged, so on its last try it keeps such a draft.
     if not task.is_last_try and (
-        secret := next((each for each in task.secrets if holds(item.text, each)), None)
+        secret := next((each for each in task.secrets if holds(item.text, each, item.lang)), None)
     ):
         return Rejection(item.text, "gives_away", f"it states another answer, {secret!r}")
-    if task.kind.is_inferred and not task.is_supplied and not ASKS_TO_EXPLAIN.search(item.text):
+    if task.kind.is_inferred and not task.is_supplied and not item.lang.asks_to_explain.search(item.text):
         return Rejection(item.text, "shallow", "it asks for a fact, and not for why or how")
     if not task.is_supplied and (unnamed := UNNAMED.search(item.text)):
         return Rejection(item.text, "not_standalone", unnamed[0])
-    if task.kind.name == "choice" and not task.is_supplied and len(item.answer.split()) > _OPTION_WORDS:
+    if task.kind.name == "choice" and not task.is_supplied and count_words(item.answer) > _OPTION_WORDS:
         return Rejection(item.text, "flawed_options", "the answer is too long for an option")
     if task.idea and task.idea.source == "topic" and not task.idea.covers(item):
         return Rejection(item.text, "off_topic", f"it is not about {task.idea.name!r}")
@@ -43,15 +45,15 @@ def _checked(item: Item, is_verified: bool) -> Verdict:
     return item
 
 
-def is_circular(question: str, answer: str) -> bool:
+def is_circular(question: str, answer: str, lang: LanguageRules = ENGLISH) -> bool:
     """A term must add a word to its question, and a sentence two."""
-    asked, own = content_words(question), content_words(answer)
-    return sum(not has_forms(asked, [word]) for word in own) < (2 if len(own) > 3 else 1)
+    asked, own = content_words(question, lang), content_words(answer, lang)
+    return sum(not has_forms(asked, [word], lang) for word in own) < (2 if len(own) > 3 else 1)
 
 
 def _key_share(item: Item) -> float:
     text, own = item.task.source.outline.text, own_roots(item)
-    shown = roots(" ".join(text[slice(*span)] for span in item.evidence))
+    shown = roots(" ".join(text[slice(*span)] for span in item.evidence), item.lang)
     return 1.0 if item.answer_span or not own else len(own & shown) / len(own)
 
 

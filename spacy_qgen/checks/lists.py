@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from ..ask.records import Item, Verdict
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
 from ..lang.en.questions import COUNTS_OR_DATES, WANTED
 from ..question import Rejection
 from ..text.compare import roots
@@ -26,25 +28,37 @@ def check_lists(items: Sequence[Item]) -> Iterator[Verdict]:
 
 
 def _wrong_cell(item: Item, row: Sequence[Cell], outline: Outline) -> Rejection | None:
-    asked, answer, at = _words(item.text), _words(item.answer or ""), (item.answer_span or (-1,))[0]
-    key = max(row, key=lambda cell: (cell.start <= at < cell.end, len(_words(cell.value) & answer)))
-    if not _words(key.value) & answer:
+    asked, answer, at = (
+        _words(item.text, outline.lang),
+        _words(item.answer or "", outline.lang),
+        (item.answer_span or (-1,))[0],
+    )
+    key = max(
+        row, key=lambda cell: (cell.start <= at < cell.end, len(_words(cell.value, outline.lang) & answer))
+    )
+    if not _words(key.value, outline.lang) & answer:
         return Rejection(item.text, "wrong_cell", "the answer is in no cell of its row")
     rest = [cell for cell in row if cell is not key]
-    given = [cell for cell in rest if _words(cell.value) & asked]
-    stray = asked - _words(" ".join([key.name, *(f"{cell.name} {cell.value}" for cell in given)]))
+    given = [cell for cell in rest if _words(cell.value, outline.lang) & asked]
+    stray = asked - _words(
+        " ".join([key.name, *(f"{cell.name} {cell.value}" for cell in given)]), outline.lang
+    )
     # Only its column's heading says what a number is, and which of several is meant.
-    numbers = [_words(cell.name) for cell in rest if _is_number(cell)]
-    rivals = numbers or [frozenset()] * (not COUNTS_OR_DATES.search(item.text))
-    telling = [_words(key.name) - each for each in rivals] if _is_number(key) else []
+    numbers = [_words(cell.name, outline.lang) for cell in rest if _is_number(cell)]
+    rivals = numbers or [frozenset()] * (outline.lang is ENGLISH and not COUNTS_OR_DATES.search(item.text))
+    telling = [_words(key.name, outline.lang) - each for each in rivals] if _is_number(key) else []
     is_unnamed = any(own and not own & asked for own in telling)
-    wanted = _words(" ".join(WANTED.findall(item.text))) - _words(key.name)
-    names_another = any(_words(c.name) & (wanted if c in (row[0], *given) else stray) for c in rest)
+    wanted = _words(" ".join(WANTED.findall(item.text)), outline.lang) - _words(key.name, outline.lang)
+    names_another = any(
+        _words(c.name, outline.lang) & (wanted if c in (row[0], *given) else stray) for c in rest
+    )
     if is_unnamed or names_another:
         return Rejection(item.text, "wrong_cell", f"the answer is in the column {key.name!r}")
 
     def fit(cells: Sequence[Cell]) -> int:
-        return len(asked & _words(" ".join(cell.value for cell in cells if cell.name != key.name)))
+        return len(
+            asked & _words(" ".join(cell.value for cell in cells if cell.name != key.name), outline.lang)
+        )
 
     for other in map(outline.layout.cells, outline.layout.siblings(key.start)):
         if fit(other) >= fit(row) and any(c.name == key.name and c.value != key.value for c in other):
@@ -60,13 +74,15 @@ def _without_subject(item: Item, offset: int, outline: Outline) -> Rejection | N
     """Where lists repeat one pattern, an item means nothing without what its list stands under."""
     if parallels := outline.layout.parallels(offset):
         lead = outline.text[slice(*outline.layout.leads(offset)[-1])]
-        own = _words(lead).difference(*(_words(outline.text[slice(*each)]) for each in parallels))
-        if own and not own & _words(f"{item.text} {item.answer}"):
+        own = _words(lead, outline.lang).difference(
+            *(_words(outline.text[slice(*each)], outline.lang) for each in parallels)
+        )
+        if own and not own & _words(f"{item.text} {item.answer}", outline.lang):
             return Rejection(item.text, "not_standalone", f"it does not name {lead!r:.60}")
     return None
 
 
-def _words(text: str) -> frozenset[str]:
+def _words(text: str, lang: LanguageRules) -> frozenset[str]:
     """With "die" for "died" too, and with single letters, as in "Vitamin A"."""
     letters = regex.findall(r"(?<=\s)\p{Lu}\b|^\p{Lu}$", text)
-    return frozenset([*(regex.sub(r"^(\p{L}\p{L}e)d$", r"\1", root) for root in roots(text)), *letters])
+    return frozenset([*(regex.sub(r"^(\p{L}\p{L}e)d$", r"\1", root) for root in roots(text, lang)), *letters])

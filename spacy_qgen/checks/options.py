@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from ..ask.records import Case, Item
-from ..lang.en.questions import NEGATIVE_STEM, OF_THE_ABOVE
+from ..lang.base import LanguageRules
 from ..question import Rejection
 from ..text.compare import content_words, roots
 from ..text.grounds import grounds_of
@@ -15,32 +15,32 @@ _LONGER = 2.0  # than the other options on average, by which a key stands out
 _SLACK = 15  # characters that no pupil would notice
 
 
-def flaw_of_options(question: str, key: str, choices: Sequence[str]) -> Rejection | None:
+def flaw_of_options(question: str, key: str, choices: Sequence[str], lang: LanguageRules) -> Rejection | None:
     """What lets a pupil find the key without knowing it, or keeps the item from being marked."""
     if key not in choices:
         return Rejection(question, "key_not_an_option", f"the answer {key!r} is none of the options")
-    detail = next(_flaws(question, key, choices), None)
+    detail = next(_flaws(question, key, choices, lang), None)
     return None if detail is None else Rejection(question, "flawed_options", detail)
 
 
-def _flaws(question: str, key: str, choices: Sequence[str]) -> Iterator[str]:
+def _flaws(question: str, key: str, choices: Sequence[str], lang: LanguageRules) -> Iterator[str]:
     others = [each for each in choices if each != key]
     if not others:
         yield "there is only one option"
     if len({" ".join(each.casefold().split()).rstrip(".") for each in choices}) < len(choices):
         yield "two options are the same"
     yield from (
-        f"{each!r} can be judged by two of the others" for each in choices if OF_THE_ABOVE.match(each)
+        f"{each!r} can be judged by two of the others" for each in choices if lang.of_the_above.match(each)
     )
     if len(key) > max(map(len, others)) + _SLACK and len(key) > _LONGER * fmean(map(len, others)):
         yield "the right option is much longer than the others"
 
 
-def sets_key_apart(question: str, key: str, others: Sequence[str]) -> bool:
+def sets_key_apart(question: str, key: str, others: Sequence[str], lang: LanguageRules) -> bool:
     """Whether the key alone repeats a word of the question, or alone lacks a word of the other options."""
-    own, words = content_words(key), list(map(content_words, others))
-    asked = roots(question)
-    is_echo = asked & roots(key) and not any(asked & roots(each) for each in others)
+    own, words = content_words(key, lang), [content_words(each, lang) for each in others]
+    asked = roots(question, lang)
+    is_echo = asked & roots(key, lang) and not any(asked & roots(each, lang) for each in others)
     return bool(is_echo or frozenset.intersection(*words) - own)
 
 
@@ -61,4 +61,4 @@ def option_grounds(item: Item, question: str, options: Sequence[str]) -> list[Sp
 
 def is_negative(item: Item) -> bool:
     """Whether it asks which option does not hold."""
-    return bool(item.choices and NEGATIVE_STEM.search(item.text))
+    return bool(item.choices and item.lang.negative_stem.search(item.text))

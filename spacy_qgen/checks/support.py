@@ -33,6 +33,22 @@ def check_support(verifier: Verifier, items: Sequence[Item]) -> Iterator[Verdict
     yield from verdicts
 
 
+def check_evidence(verifier: Verifier, items: Sequence[Item]) -> Iterator[Verdict]:
+    """The evidence must bear it out, alone or else widened."""
+
+    def verdicts_on(own: Sequence[Item]) -> list[Verdict]:
+        cases = [Case(item.task, *asked_in(item), premise_of(item.task, item.evidence)) for item in own]
+        return list(map(supported, own, verifier(cases)))
+
+    verdicts = dict(enumerate(verdicts_on(items)))
+    wider = {
+        place: replace(item, evidence=_widened(item))
+        for place, item in enumerate(items)
+        if isinstance(verdicts[place], Rejection) and _widened(item) != item.evidence
+    }
+    yield from (verdicts | dict(zip(wider, verdicts_on(list(wider.values())), strict=True))).values()
+
+
 def _widened(item: Item) -> tuple[Span, ...]:
     """With the sentences before it, which most often say who or what it speaks of."""
     before = [span for span in item.task.sentences if span < item.evidence[-1] and span not in item.evidence]
@@ -61,7 +77,7 @@ def premise_of(task: Task, spans: Iterable[Span]) -> str:
     """The sentences on one line, after the headings that say what they are about."""
     outline = task.source.outline
     lines = (SEE_EXHIBIT.sub("", outline.line(*span)) for span in sorted({*task.headings, *spans}))
-    return " ".join(line if line[-1:] in '.?!:”"' else f"{line}." for line in lines)
+    return " ".join(line if line[-1:] in '.?!:”"»“。！？؟' else f"{line}." for line in lines)
 
 
 def premise_for(item: Item) -> str:

@@ -62,6 +62,9 @@ class ModelOptions:
         Option(help="What verifies keys: an NLI model's name or folder, chat, or auto (default)."),
     ] = None
     entities: Annotated[str | None, Option(help="spacy (en_core_web_sm), hub, or auto (default).")] = None
+    language: Annotated[
+        str | None, Option(help="The documents' language, such as es or de (default: told from each text).")
+    ] = None
 
     def __post_init__(self) -> None:
         if not 0 <= (self.min_score or 0) <= 1:  # spaCy would refuse "nan" with a traceback
@@ -70,7 +73,15 @@ class ModelOptions:
     def settings(self) -> dict[str, Any]:
         """The component's, where the user gave them."""
         return self._given(
-            "min_score", "model", "entailment", "endpoint", "device", "strategy", "prompts", "transcript"
+            "min_score",
+            "model",
+            "entailment",
+            "endpoint",
+            "device",
+            "strategy",
+            "prompts",
+            "transcript",
+            "language",
         )
 
     def parts(self) -> list[str]:

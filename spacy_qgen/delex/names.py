@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence, Set
 
 import regex
 
-from ..lang.en.words import FUNCTION_WORDS, is_english
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
 from ..text.cleaning import tidied
 from .placeholders import Mention, Table
 
@@ -18,16 +19,18 @@ _EDGE = rf"(?!(?<={_LETTER}){_LETTER}|(?<=\d)[.,]?\d|(?<=\d[.,])\d)"
 class Names:
     """NER may find a name in one sentence and miss it in the next, so names are looked for by their text."""
 
-    def __init__(self, text: str, mentions: Sequence[Mention]) -> None:
+    def __init__(self, text: str, mentions: Sequence[Mention], lang: LanguageRules = ENGLISH) -> None:
+        self._lang = lang
         found = [(_FRAME.sub("", tidied(text[start:end])), tag) for start, end, tag in mentions]
         plain = set(regex.findall(r"\b\p{Ll}+\b", text))
-        parts = [(part, tag) for name, tag in found for part in _parts(name, plain)]
+        parts = [(part, tag) for name, tag in found for part in _parts(name, plain, lang)]
         self._exact = {name for name, _ in found}
         self._tags = {name.casefold(): tag for name, tag in reversed([*found, *parts]) if name}
         # A name may go on, as "African" does in "Africans". A number or a short word may not.
         stems = [name for name in self._tags if len(name) > 3 and name[-1].isalpha()]
+        endings = "|e?[nr]" * lang.inflects_names
         self._pattern = regex.compile(
-            rf"(?fi){_EDGE}(?:\L<names>{_EDGE}|\L<stems>(?=(?:e?s|i?ans?|is[mt]s?){_EDGE}))",
+            rf"(?fi){_EDGE}(?:\L<names>{_EDGE}|\L<stems>(?=(?:e?s|i?ans?|is[mt]s?{endings}){_EDGE}))",
             names=list(self._tags) or ["\0"],
             stems=stems or ["\0"],
         )
@@ -41,7 +44,7 @@ class Names:
 
     def _is_mere_word(self, text: str) -> bool:
         """The name "May" does not hide "may", nor "US" "us"."""
-        return text not in self._exact and text.islower() and is_english(text)
+        return text not in self._exact and text.islower() and self._lang.is_word(text)
 
 
 class Mask:
@@ -69,9 +72,9 @@ class Mask:
         return self._table.restore(text)
 
 
-def _parts(name: str, plain: Set[str]) -> Iterator[str]:
+def _parts(name: str, plain: Set[str], lang: LanguageRules) -> Iterator[str]:
     """The words that give a name away: each that the text never has in lower case, or that is no word."""
     for word in regex.findall(r"\p{Lu}[\p{L}\p{M}]{2,}", name):
         key = word.casefold()
-        if key not in FUNCTION_WORDS and (key not in plain or not is_english(key)):
+        if not lang.is_stop_word(key) and (key not in plain or not lang.is_word(key)):
             yield word

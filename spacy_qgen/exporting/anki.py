@@ -8,6 +8,7 @@ from typing import TextIO
 
 from ..reading.document import Result
 from .quiz import Item, items_of
+from .quiz_language import in_language
 
 _HEADERS = "#separator:Tab\n#html:true\n#notetype:Basic\n#tags column:3\n#guid column:4\n"
 
@@ -20,14 +21,14 @@ def write_anki(results: Iterable[Result], out: TextIO) -> None:
 
 
 def _note(item: Item) -> list[str]:
-    front = ("True or false? " if item.form == "true_false" else "") + _html(item.stem)
+    front = (f"{item.task} " if item.form == "true_false" else "") + _html(item.stem)
     if item.form == "choice":
         front += "<ol type=a>" + "".join(f"<li>{_html(text)}</li>" for text, _ in item.options) + "</ol>"
     why = f"{_html(item.explanation)}<br>" if item.explanation else ""
-    back = f"<b>{_html(item.answer)}</b><br>{why}<small>{_html(item.quotation)}</small>"
+    back = f"<b>{_html(item.shown_answer)}</b><br>{why}<small>{_html(item.quotation)}</small>"
     # Without it, Anki knows a note by its front, and one document's question would overwrite another's.
     guid = hashlib.sha256(repr((str(item.result.id), item.stem, item.answer)).encode()).hexdigest()[:20]
-    return [front, back, f"qgen::{item.question.kind}", guid]
+    return [in_language(front, item.lang), in_language(back, item.lang), f"qgen::{item.question.kind}", guid]
 
 
 def _html(text: str) -> str:

@@ -34,7 +34,10 @@ def write_beir(results: Iterable[Result], corpus: TextIO, queries: TextIO, qrels
             if labels.style:
                 metadata |= {**labels._asdict(), "evidence": rows.evidence(item)}
             queries.write(
-                json.dumps({"_id": item.key, "text": as_asked(item.question), "metadata": metadata}) + "\n"
+                json.dumps(
+                    {"_id": item.key, "text": as_asked(item.question, item.lang), "metadata": metadata}
+                )
+                + "\n"
             )
             judgments.writerows([item.key, name, 1] for name in labels.relevant)
 

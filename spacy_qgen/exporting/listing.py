@@ -6,9 +6,12 @@ from typing import NamedTuple, TextIO
 
 import regex
 
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
 from ..question import Question, Rejection
 from ..reading.document import Result
 from .coverage import ideas_of
+from .quiz_language import languages_of
 
 _MISSED = 8  # ideas without a question that are named, since a book has hundreds
 
@@ -18,15 +21,26 @@ def printable(text: object) -> str:
     return regex.sub(r"[\s\p{Cc}\p{Cs}\ufffe\uffff]+", " ", str(text)).strip()
 
 
-def as_asked(question: Question) -> str:
+def as_asked(question: Question, lang: LanguageRules) -> str:
     """A false statement must not pass for a fact where nothing else shows its kind."""
-    return "True or false? " * (question.kind == "true_false") + question.text
+    return f"{lang.phrasebook.true_or_false} " * (question.kind == "true_false") + question.text
 
 
-def title_of(results: Sequence[Result]) -> str:
+def answer_in(question: Question, lang: LanguageRules) -> str:
+    """A statement's key is stored in English."""
+    answer = question.answer or ""
+    if question.kind != "true_false":
+        return answer
+    return answer.lower() if lang is ENGLISH else lang.phrasebook.word_for(answer.lower())
+
+
+def title_of(results: Sequence[Result], lang: LanguageRules) -> str:
     """A file's name without its folders, which a handout should not show."""
     is_named = len(results) == 1 and isinstance(results[0].id, str) and results[0].id != "-"
-    return f"Questions on {printable(PurePath(str(results[0].id)).name)}" if is_named else "Questions"
+    say = lang.phrasebook
+    return (
+        say.questions_on.format(printable(PurePath(str(results[0].id)).name)) if is_named else say.questions
+    )
 
 
 def write_listing(results: Iterable[Result], out: TextIO) -> None:
@@ -81,12 +95,13 @@ def _why(rejection: Rejection) -> str:
 
 
 def _questions(result: Result, first: int) -> Iterator[str]:
-    for number, question in enumerate(result.questions, first):
+    languages = languages_of(result.questions)
+    for number, (question, lang) in enumerate(zip(result.questions, languages, strict=True), first):
         page = f" (page {printable(question.meta['page'])})" if "page" in question.meta else ""
-        yield f"{number:3}. {printable(as_asked(question))}{page}"
+        yield f"{number:3}. {printable(as_asked(question, lang))}{page}"
         yield from (f"     {chr(97 + n)}. {printable(text)}" for n, text in enumerate(question.choices))
         if question.answer is not None:
-            yield f"     Answer: {printable(question.answer)}"
+            yield f"     Answer: {printable(answer_in(question, lang))}"
         if question.explanation:
             yield f"     Explanation: {printable(question.explanation)}"
 

@@ -9,6 +9,7 @@ from ..reading.document import Result
 from .elements import document, element
 from .paper import PLAIN, Paper, category_for
 from .quiz import Item, items_of
+from .quiz_language import in_direction, in_language
 from .versions import can_shuffle
 
 _TYPES = {"choice": "multichoice", "true_false": "truefalse", "typed": "shortanswer", "essay": "essay"}
@@ -46,8 +47,8 @@ def _question(item: Item) -> Element:
     return element(
         "question",
         element("name", element("text", item.name)),
-        _html("questiontext", item.stem),
-        _html("generalfeedback", item.feedback),
+        _html("questiontext", in_language(_escaped(item.stem), item.lang)),
+        _html("generalfeedback", in_language(_escaped(item.feedback), item.lang)),
         *(element(name, value) for name, value in settings.items()),
         *_answers(item),
         type=_TYPES[item.form],
@@ -58,10 +59,14 @@ def _answers(item: Item) -> Iterator[Element]:
     for text, is_right in item.options:
         fraction = "100" if is_right else "0"
         if item.form == "choice":
-            yield _html("answer", text, fraction=fraction)
+            yield _html("answer", in_direction(_escaped(text), item.lang), fraction=fraction)
         else:
             yield element("answer", element("text", without_wildcards(text)), fraction=fraction)
 
 
-def _html(tag: str, text: str, **attributes: str) -> Element:
-    return element(tag, element("text", escape(text, quote=False)), format="html", **attributes)
+def _escaped(text: str) -> str:
+    return escape(text, quote=False)
+
+
+def _html(tag: str, html: str, **attributes: str) -> Element:
+    return element(tag, element("text", html), format="html", **attributes)

@@ -9,6 +9,7 @@ from ..errors import QGenError
 from ..reading.document import Id, Result
 from ..text.blocks import after_marker, find_blocks
 from .listing import printable
+from .quiz_language import commonest, languages_of
 
 VERSIONS = ("A", "B")
 _FOLDERS_AND_ENDING = regex.compile(r"^.*[/\\]|\.[A-Za-z][A-Za-z\d]{0,7}(?::\d+)?$")  # a row is "path:line"
@@ -45,11 +46,15 @@ def title_for(results: Iterable[Result], paper: Paper) -> str:
     is_one = len(texts) == 1 or len({each.id for each in asked}) == 1
     heading = next(filter(None, map(_heading, texts)), "") if is_one else ""
     names = {_name(each.id) for each in asked}
-    return heading or (names.pop() if len(names) == 1 else "") or "Quiz"
+    return heading or (names.pop() if len(names) == 1 else "") or _untitled(asked)
 
 
 def category_for(results: Iterable[Result], paper: Paper) -> str:
     return paper.category or title_for(results, paper)
+
+
+def _untitled(results: Iterable[Result]) -> str:
+    return commonest(lang for each in results for lang in languages_of(each.questions)).phrasebook.quiz
 
 
 def _heading(text: str) -> str:

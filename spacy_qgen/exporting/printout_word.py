@@ -9,10 +9,11 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
 from ..errors import QGenError
+from ..lang.base import LanguageRules
 from ..reading.earlier import MAKER
 from .archive import write_archive
 from .printout import Entry, Printout
-from .word_styles import styled_document
+from .word_styles import set_language, styled_document
 
 _PROPERTY_CHARS = 255
 
@@ -20,7 +21,7 @@ _PROPERTY_CHARS = 255
 def write_word(printout: Printout, out: TextIO) -> None:
     if out.isatty():
         raise QGenError("A Word document is a zip file: name one with -o.")
-    document = styled_document()
+    document = styled_document(printout.lang)
     properties = document.core_properties
     properties.title = printout.name[:_PROPERTY_CHARS]
     properties.last_modified_by = MAKER  # until the user saves it, and so makes it their own
@@ -30,14 +31,14 @@ def write_word(printout: Printout, out: TextIO) -> None:
     if printout.fields:
         document.add_paragraph("  ".join(f"{name} \t" for name in printout.fields), "Name Line")
     for entry in printout.entries:
-        _add_entry(document, entry)
-    _add_footer(document, printout.subtitle)
+        _add_entry(document, entry, printout.lang)
+    _add_footer(document, printout.subtitle, printout.lang)
     document.save(data := io.BytesIO())
     with ZipFile(data) as package:
         write_archive({name: package.read(name) for name in package.namelist()}, out)
 
 
-def _add_entry(document: Document, entry: Entry) -> None:
+def _add_entry(document: Document, entry: Entry, around: LanguageRules) -> None:
     paragraphs = [document.add_paragraph(entry.stem, "Question")]
     if entry.task:
         paragraphs[0].add_run("  " + entry.task.replace(" ", "\xa0"), "Label")
@@ -49,16 +50,21 @@ def _add_entry(document: Document, entry: Entry) -> None:
         paragraphs.append(document.add_paragraph(entry.answer, "Answer"))
     for label, text in entry.notes:
         paragraphs.append(note := document.add_paragraph(style="Note"))
-        note.add_run(f"{label}: ", "Label")
+        note.add_run(f"{label} ", "Label")
         note.add_run(text)
     for paragraph in paragraphs[:-1]:  # so that no page ends inside a question
         paragraph.paragraph_format.keep_with_next = True
+    for paragraph in paragraphs if entry.lang is not around or around.direction == "rtl" else ():
+        set_language(paragraph._p, [run.element for run in paragraph.runs], entry.lang)
 
 
-def _add_footer(document: Document, subtitle: str) -> None:
+def _add_footer(document: Document, subtitle: str, lang: LanguageRules) -> None:
     footer = document.sections[0].footer.paragraphs[0]
-    for text, field in ((f"{subtitle}\tPage ", "PAGE"), (" of ", "NUMPAGES")):
+    before, between, after = lang.phrasebook.page_of.split("{}")
+    for text, field in ((f"{subtitle}\t{before}", "PAGE"), (between, "NUMPAGES")):
         footer.add_run(text)
         number = OxmlElement("w:fldSimple", {qn("w:instr"): field})
         number.append(footer.add_run("1").element)
         footer._p.append(number)  # python-docx has no call for fields
+    if after:
+        footer.add_run(after)

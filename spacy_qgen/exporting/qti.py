@@ -7,11 +7,13 @@ from typing import TextIO
 from xml.etree.ElementTree import Element
 
 from ..errors import QGenError
+from ..lang.en import ENGLISH
 from ..reading.document import Result
 from .archive import write_archive
 from .elements import document, element
 from .paper import PLAIN, Paper, title_for
 from .quiz import Item, items_of
+from .quiz_language import in_direction, in_language
 
 _TYPES = {
     "choice": "multiple_choice_question",
@@ -58,17 +60,19 @@ def _manifest(name: str, path: str) -> Element:
 
 
 def _item(item: Item, name: str) -> Element:
+    # Canvas writes "True" and "False" itself, so in another language they are two options.
+    form = "choice" if item.form == "true_false" and item.lang is not ENGLISH else item.form
     fields = (
         element("qtimetadatafield", element("fieldlabel", label), element("fieldentry", entry))
-        for label, entry in (("question_type", _TYPES[item.form]), ("points_possible", "1"))
+        for label, entry in (("question_type", _TYPES[form]), ("points_possible", "1"))
     )
     response, right = _response(item)
     return element(
         "item",
         element("itemmetadata", element("qtimetadata", *fields)),
-        element("presentation", _material(item.stem), response),
+        element("presentation", _material(item.stem, item), response),
         _marking(right),
-        element("itemfeedback", element("flow_mat", _material(item.feedback)), ident=_FEEDBACK),
+        element("itemfeedback", element("flow_mat", _material(item.feedback, item)), ident=_FEEDBACK),
         ident=name,
         title=item.name,
     )
@@ -83,8 +87,9 @@ def _response(item: Item) -> tuple[Element, list[str]]:
     labels, right = [], []
     for place, (text, is_right) in enumerate(item.options, 1):
         name = f"{item.number}{place:03}"
-        shown = text.title() if item.form == "true_false" else text
-        labels.append(element("response_label", _material(shown), ident=name))
+        labels.append(
+            element("response_label", _material(item.shown(text), item, is_option=True), ident=name)
+        )
         right += [name] * is_right
     choices = element("render_choice", *labels)
     return element("response_lid", choices, ident=_RESPONSE, rcardinality="Single"), right
@@ -109,5 +114,6 @@ def _marking(right: list[str]) -> Element:
     return element("resprocessing", element("outcomes", score), always, *scoring)
 
 
-def _material(text: str) -> Element:
-    return element("material", element("mattext", escape(text, quote=False), texttype="text/html"))
+def _material(text: str, item: Item, is_option: bool = False) -> Element:
+    html = (in_direction if is_option else in_language)(escape(text, quote=False), item.lang)
+    return element("material", element("mattext", html, texttype="text/html"))

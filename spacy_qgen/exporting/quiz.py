@@ -7,14 +7,16 @@ from typing import Literal
 
 import regex
 
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
 from ..question import Question
 from ..reading.document import Result
 from ..text.sentences import split
-from .listing import printable
+from .listing import answer_in, printable
+from .quiz_language import commonest, languages_of
 from .typed import typed_forms
 
 Form = Literal["choice", "true_false", "typed", "essay"]
-_TASKS = {"choice": "Choose one", "true_false": "True or false?", "cloze": "Fill in the blank"}
 _NAME_WORDS = 8
 _BEFORE_CHARS = 40  # of the text before a key, in which to see its article and what that follows
 _QUOTED_WORDS, _REWORDED_WORDS = 8, 3  # the longest answers that pupils are asked to type
@@ -26,6 +28,7 @@ class Item:
     key: str  # its own id, or else the document's id and its number there
     result: Result
     question: Question
+    lang: LanguageRules = ENGLISH
 
     @property
     def stem(self) -> str:
@@ -46,7 +49,21 @@ class Item:
 
     @property
     def task(self) -> str:
-        return _TASKS.get("choice" if self.form == "choice" else self.question.kind, "")
+        say = self.lang.phrasebook
+        tasks = {"choice": say.choose, "true_false": say.true_or_false, "cloze": say.fill_in}
+        return tasks.get("choice" if self.form == "choice" else self.question.kind, "")
+
+    def shown(self, option: str) -> str:
+        """An option or the answer, as a pupil reads it. A statement's key is stored in English."""
+        return self.lang.phrasebook.word_for(option) if self.form == "true_false" else option
+
+    @property
+    def shown_answer(self) -> str:
+        return printable(answer_in(self.question, self.lang))
+
+    @property
+    def place(self) -> str:
+        return self.lang.phrasebook.page.format(self.page) if self.page else ""
 
     @property
     def letter(self) -> str:
@@ -81,7 +98,7 @@ class Item:
         """What can be picked or typed, and whether it is right."""
         if self.form == "typed":
             rights = list(filter(None, (self.answer, *map(printable, self.question.also_right))))
-            forms = typed_forms(rights, self.stem, "\n".join(self._quoted), self._before_answer)
+            forms = typed_forms(rights, self.stem, "\n".join(self._quoted), self._before_answer, self.lang)
             return [(text, True) for text in forms]
         texts = ("true", "false") if self.form == "true_false" else map(printable, self.question.choices)
         return [(text, text == self.answer) for text in texts]
@@ -114,7 +131,7 @@ class Item:
             return spans
         if question.answer_start is not None and question.answer_end is not None:
             start, end = question.answer_start - offset, question.answer_end - offset
-            sentences = split(self.context)
+            sentences = split(self.context, self.lang)
             if own := [each for each in sentences if each.start < end and start < each.end]:
                 return [(offset + own[0].start, offset + own[-1].end)]
         return [(offset, question.context_end)]
@@ -126,13 +143,19 @@ class Item:
     @property
     def quotation(self) -> str:
         text = " … ".join(self._quoted)
-        return f"“{text}”" + (f" (page {self.page})" if self.page else "") if text else ""
+        return (
+            self.lang.phrasebook.quoted.format(text) + (f" ({self.place})" if self.page else "")
+            if text
+            else ""
+        )
 
     @property
     def feedback(self) -> str:
         """What a student is shown afterwards. A marked question shows its own key."""
         has_model = self.form == "essay" and self.answer
-        model = f"A possible answer: {self.answer.rstrip('.')}." if has_model else ""
+        model = (
+            self.lang.phrasebook.possible_answer.format(f"{self.answer.rstrip('.')}.") if has_model else ""
+        )
         return " ".join(filter(None, (model, self.explanation, self.quotation)))
 
 
@@ -142,14 +165,18 @@ def by_document(results: Iterable[Result]) -> Iterator[tuple[Result, list[Item]]
     number = 0
     for result in results:
         items = []
-        for question in result.questions:
+        for question, lang in zip(result.questions, languages_of(result.questions), strict=True):
             number += 1
             counts[str(result.id)] += 1
             key = (result.has_own_ids and question.id) or f"{result.id}-q{counts[str(result.id)]}"
-            items.append(Item(number, key, result, question))
+            items.append(Item(number, key, result, question, lang))
         if not result.error:
             yield result, items
 
 
 def items_of(results: Iterable[Result]) -> Iterator[Item]:
     return (item for _, items in by_document(results) for item in items)
+
+
+def language_of_quiz(items: Iterable[Item]) -> LanguageRules:
+    return commonest(item.lang for item in items)

@@ -17,7 +17,7 @@ def write_ragas(results: Iterable[Result], out: TextIO) -> None:
     for item in items_of(results):
         style, relevant, *_ = rows.labels(item)
         row = {
-            "user_input": as_asked(item.question),
+            "user_input": as_asked(item.question, item.lang),
             "reference": item.question.answer or (None if relevant else _NO_ANSWER),
             "reference_contexts": [rows[name].text for name in relevant]
             if style

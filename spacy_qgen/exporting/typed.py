@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
+
 _KEYBOARD = str.maketrans(
     {**dict.fromkeys("‘’‚‛ʼʻ′", "'"), **dict.fromkeys("“”„‟«»″", '"'), **dict.fromkeys("‐‑‒–—―−", "-")}
 )
@@ -24,9 +27,13 @@ _DECIMAL_COMMA = regex.compile(r"(?<![\d,])\d+,\d{1,2}(?!,?\d)")
 _GROUPED = regex.compile(r"(?<!\d[,. ]|[\w.(\[{])[1-9]\d{0,2}(?P<mark>[,. ])\d{3}(?:(?P=mark)\d{3})*+(?!\d)")
 
 
-def typed_forms(rights: Sequence[str], stem: str, evidence: str, before: str | None) -> list[str]:
+def typed_forms(
+    rights: Sequence[str], stem: str, evidence: str, before: str | None, lang: LanguageRules = ENGLISH
+) -> list[str]:
     """Of the key and then the other right answers. `before` is the text up to the key, if that is known."""
     forms: dict[str, str] = {}
+    if lang is not ENGLISH:
+        return _in_another_language(rights, before or "", lang)
     separator = _thousands_separator(f"{stem} {evidence} {' '.join(rights)}")
     key_articles: list[str] = []
     for place, right in enumerate(rights):
@@ -46,6 +53,17 @@ def typed_forms(rights: Sequence[str], stem: str, evidence: str, before: str | N
                 for each in (form, form.translate(_KEYBOARD)):
                     forms.setdefault(each.lower(), each)
     return list(forms.values())
+
+
+def _in_another_language(rights: Sequence[str], before: str, lang: LanguageRules) -> list[str]:
+    """Each with and without its article. One with a capital may belong to a name, as in "La Paz"."""
+    article = lang.article.match(last[0]) if (last := regex.search(r"(?r)\p{L}+[ '’]$", before)) else None
+    texts = [*rights, *(article[0].lower() + each for each in rights[:1] if article)]
+    texts += (lang.article.sub("", each) for each in rights if each[0].islower())
+    forms = (
+        form for each in texts for form in (each, _without_separators(each, ".,"[not lang.has_decimal_comma]))
+    )
+    return list({each.lower(): each for form in forms for each in (form, form.translate(_KEYBOARD))}.values())
 
 
 def _bare(answer: str, evidence: str) -> str:

@@ -1,19 +1,24 @@
 """An empty Word document with the styles of a sheet and key, which a teacher can change in one place."""
 
-from typing import cast
+from collections.abc import Iterable
+from typing import Any, cast
 
 import docx
 from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_TAB_ALIGNMENT, WD_TAB_LEADER
 from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.oxml import parse_xml
+from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Cm, Pt, RGBColor
 from docx.styles.style import ParagraphStyle
 
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
+
 _WIDTH, _INDENT = Cm(17), Cm(0.9)
 _GREY = RGBColor(0x55, 0x55, 0x55)
+_AFTER_BIDI = ("w:spacing", "w:ind", "w:contextualSpacing", "w:jc", "w:rPr")  # Word insists on the order
 _LIST = 100  # an id that the template's own lists leave free
 _LEVEL = """<w:lvl w:ilvl="{0}"><w:start w:val="1"/><w:numFmt w:val="{1}"/><w:pStyle w:val="{2}"/>
 <w:lvlText w:val="%{3}."/><w:pPr><w:ind w:left="{4}" w:hanging="{5}"/></w:pPr>
@@ -21,7 +26,7 @@ _LEVEL = """<w:lvl w:ilvl="{0}"><w:start w:val="1"/><w:numFmt w:val="{1}"/><w:pS
 _RULE = f'<w:pBdr {nsdecls("w")}><w:bottom w:val="single" w:sz="12" w:space="4" w:color="000000"/></w:pBdr>'
 
 
-def styled_document() -> Document:
+def styled_document(lang: LanguageRules) -> Document:
     document = docx.Document()
     _clear_template(document)
     page = document.sections[0]
@@ -31,9 +36,24 @@ def styled_document() -> Document:
     normal.font.name, normal.font.size = "Calibri", Pt(11)
     normal.paragraph_format.space_after, normal.paragraph_format.line_spacing = Pt(0), 1.1
     normal.paragraph_format.keep_together = True
+    if lang is not ENGLISH:
+        set_language(normal.element, [normal.element], lang)
     _add_frame_styles(document)
     _add_question_styles(document)
     return document
+
+
+def set_language(paragraph: Any, runs: Iterable[Any], lang: LanguageRules) -> None:
+    """For spelling and direction, which python-docx has no call for. A style's element serves as both."""
+    is_rtl = lang.direction == "rtl"
+    bidi = OxmlElement("w:bidi", {qn("w:val"): str(int(is_rtl))})
+    paragraph.get_or_add_pPr().insert_element_before(bidi, *_AFTER_BIDI)
+    for run in runs:
+        own = run.get_or_add_rPr()
+        own._set_bool_val("rtl", is_rtl)
+        own.append(
+            OxmlElement("w:lang", {qn(f"w:{script}"): lang.code for script in ("val", "eastAsia", "bidi")})
+        )
 
 
 def _clear_template(document: Document) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from ..ask.records import Item, Kind, Verdict
 from ..ask.settings import Settings
 from ..errors import QGenError
-from ..lang.en.questions import ASKS_FOR_A_REASON, TRUE_OR_FALSE
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
 from ..protocols import Generator, Instructable, is_deep
 from . import choice, cloze, deep, true_false
 
@@ -15,7 +16,7 @@ KINDS = {
         Kind("short"),
         Kind("choice", suits=choice.suits, reach=0.7),
         Kind("true_false", is_quoted=True, suits=true_false.suits, reach=0.9),
-        Kind("cloze", is_quoted=True, suits=cloze.suits),
+        Kind("cloze", is_quoted=True, suits=cloze.suits, needs_a_model=False),
         Kind("deep", is_inferred=True),
     )
 }
@@ -40,18 +41,20 @@ def kinds_named(named: str | Sequence[str], generator: Generator | None) -> tupl
     return tuple(KINDS[name] for name in names)
 
 
-def kind_of(text: str, answer: str, choices: Sequence[str], named: object = None) -> str:
+def kind_of(
+    text: str, answer: str, choices: Sequence[str], named: object = None, lang: LanguageRules = ENGLISH
+) -> str:
     """Of a question that someone else wrote, and may have `named` a kind."""
     if named and named not in list(KINDS):
         raise QGenError(f"Unknown kind {named!r:.40}: choose from {', '.join(KINDS)}, or leave it out.")
-    is_statement = not TRUE_OR_FALSE.sub("", text).endswith("?") and "___" not in text
-    if is_statement and answer.lower() in ("true", "false") and len(choices) < 3:
+    is_statement = not lang.true_or_false.sub("", text).endswith("?") and "___" not in text
+    if is_statement and lang.truth_of(answer) and len(choices) < 3:
         return "true_false"
     if choices and named != "true_false":
         return "choice"
     if named and named not in ("choice", "cloze"):  # those two are what their options or blank make them
         return str(named)
-    return "cloze" if "___" in text else "deep" if ASKS_FOR_A_REASON.match(text) else "short"
+    return "cloze" if "___" in text else "deep" if lang.asks_why.match(text) else "short"
 
 
 def complete_kinds(settings: Settings, items: Sequence[Item]) -> Iterator[Verdict]:

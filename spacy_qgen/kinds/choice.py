@@ -25,6 +25,7 @@ def suits(source: Source, target: Target) -> bool:
 def complete(items: Sequence[Item], settings: Settings) -> Iterator[Verdict]:
     short = next((kind for kind in settings.kinds if kind.name == "short"), None)
     least_score, least_chance = _CHOOSY if short else _LENIENT
+    least_score = min(least_score, settings.critic.aim if settings.critic else 1)
     is_fair = [not item.task.aim or item.score >= least_score for item in items]
     found = iter(_distractors([item for item, fair in zip(items, is_fair, strict=True) if fair], settings))
     for item, fair in zip(items, is_fair, strict=True):
@@ -47,11 +48,11 @@ def _with_options(item: Item, sets: Sequence[Options], settings: Settings) -> Ve
         # A writer that picks its own answers has another in its next draft.
         return (Dismissal if item.task.answer else Rejection)(item.text, "no_distractors")
     for others, chance in sets:
-        if settings.guesser and sets_key_apart(item.text, key, others):
+        if settings.guesser and sets_key_apart(item.text, key, others, item.lang):
             continue
         choices = [*others, key]
         item.rng(settings.seed, "order").shuffle(choices)
-        if not flaw_of_options(item.text, key, choices):
+        if not flaw_of_options(item.text, key, choices, item.lang):
             return replace(item, choices=tuple(choices), score=item.score * chance)
     return Rejection(item.text, "flawed_options", "the right option stands out by its words or its length")
 

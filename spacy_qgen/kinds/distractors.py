@@ -11,6 +11,7 @@ from itertools import islice
 
 from ..ask.records import Item
 from ..ask.settings import Settings
+from ..lang.en import ENGLISH
 from ..lang.en.numbers import is_amount, other_amounts
 from ..lang.en.questions import yes_or_no
 from ..lang.en.statements import BOUND, DENIAL, OPEN_AFTER, OPEN_BEFORE, OPEN_KEY
@@ -34,6 +35,8 @@ _GUESSED_LABELS = frozenset({"GPE", "LOC", "NORP", "LANGUAGE"})
 def may_have_distractors(peers: Peers, target: Target, count: int) -> bool:
     """As far as can be told without a model."""
     gap = gap_of(peers.outline, target)
+    if gap.lang is not ENGLISH:  # only a chat model writes it, and guesses them
+        return _stands_alone(gap)
     if not _has_one_answer(gap):
         return False
     at_hand = _fitting(peers, target, gap, "", (), random.Random(0))
@@ -68,6 +71,13 @@ def _has_one_answer(gap: Gap) -> bool:
     is_bound = is_amount(gap.answer) and BOUND.search(gap.before)
     is_denied = DENIAL.search(f"{gap.before} {gap.after}")
     return not (is_open or is_bound or is_denied) and 0 < len(gap.answer.split()) <= _MAX_KEY_WORDS
+
+
+def _stands_alone(gap: Gap) -> bool:
+    """Whether the key is not one of several, a bound or denied."""
+    several, before = gap.lang.one_of_several, " ".join(gap.before.split()[-3:])
+    is_open = several.search(f"{before} {gap.answer}") or several.match(gap.after.lstrip(", "))
+    return not (is_open or gap.lang.denial.search(f"{gap.before} {gap.after}"))
 
 
 def _candidates(item: Item, gap: Gap, guesses: Sequence[str], seed: int) -> list[str]:

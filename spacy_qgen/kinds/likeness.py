@@ -2,6 +2,8 @@
 
 import regex
 
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
 from ..lang.en.numbers import is_amount
 from ..lang.en.phrases import ARTICLE, UNSUITABLE, indefinite_article
 from ..lang.en.tags import usual_tag
@@ -21,8 +23,10 @@ def tidied(guess: str, is_name: bool) -> str:
     return " ".join(own).title() if is_name else " ".join(own)
 
 
-def written_like(text: str, key: str) -> str:
+def written_like(text: str, key: str, lang: LanguageRules = ENGLISH) -> str:
     """With the key's article and capital."""
+    if lang is not ENGLISH:
+        return _without_adding(text, key, lang)
     if (
         text[1:].islower()
         and key.islower()
@@ -35,6 +39,16 @@ def written_like(text: str, key: str) -> str:
     elif (article := ARTICLE.match(key)) and not ARTICLE.match(text) and len(key.split()) <= _TERM_WORDS + 1:
         text = ("the " if article[0].lower() == "the " else f"{indefinite_article(text)} ") + text
     return capitalized(text) if key[0].isupper() else text
+
+
+def _without_adding(text: str, key: str, lang: LanguageRules) -> str:
+    """An article has a gender, so one can only be taken away."""
+    if not lang.article.match(key) and len(key.split()) <= _TERM_WORDS:
+        text = lang.article.sub("", text)
+    first = text.partition(" ")[0]
+    if key[0].islower() and first.istitle() and lang.is_word(first.lower()) and not lang.is_noun(first):
+        return text[0].lower() + text[1:]
+    return capitalized(text) if key[0].isupper() and not lang.is_noun(key.split()[0]) else text
 
 
 def capitalized(text: str) -> str:

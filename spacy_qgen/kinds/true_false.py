@@ -8,13 +8,14 @@ from ..ask.records import Case, Dismissal, Item, Source, Verdict, Verifier
 from ..ask.settings import Settings
 from ..checks.faithful import guard
 from ..checks.support import premise_for
-from ..lang.en.numbers import is_amount
+from ..lang.en import ENGLISH
 from ..lang.en.reasons import is_past
 from ..lang.en.statements import DENIABLE, DENIAL
 from ..protocols import Target
 from ..question import Rejection
 from ..text.compare import content_words
 from . import cloze, guessed
+from .amounts import is_amount
 from .distractors import find_distractors, may_have_distractors
 
 _CONTRADICTED = 0.9
@@ -73,18 +74,25 @@ def _has_one_filler(item: Item) -> bool:
     gap, target = _gap(item), item.task.target
     if guessed.has_hidden_amount(item) or item.task.whole_answer != item.task.answer:
         return False  # a swap would show the rest of what is masked
-    is_event = gap.answer[0].isupper() and is_past(gap.filled(gap.answer))
+    is_name = gap.answer[0].isupper() and not item.lang.is_noun(gap.answer)
+    is_event = is_name and (item.lang is not ENGLISH or is_past(gap.filled(gap.answer)))
     return (
-        is_event or is_amount(gap.answer) or item.task.source.terms.definedness(target.start, target.end) > 0
+        is_event
+        or is_amount(gap.answer, item.lang)
+        or item.task.source.terms.definedness(target.start, target.end) > 0
     )
 
 
 def _known_swaps(item: Item, guesses: Sequence[str], pupil: Verifier | None) -> list[_Change]:
     """With another of the document's terms or names. Of any other word, the text says nothing."""
     source = item.task.source
-    names = {content_words(each) for each in (*(t.name for t in source.terms.all), *source.peers.names)}
-    known = [each for each in guesses if is_amount(each) or content_words(each) in names]
-    if pupil and not is_amount(item.answer or ""):  # an absurd swap tests nothing
+    names = {
+        content_words(each, item.lang) for each in (*(t.name for t in source.terms.all), *source.peers.names)
+    }
+    known = [
+        each for each in guesses if is_amount(each, item.lang) or content_words(each, item.lang) in names
+    ]
+    if pupil and not is_amount(item.answer or "", item.lang):  # an absurd swap tests nothing
         appeal = dict(zip(known, pupil([Case(item.task, item.text, each) for each in known]), strict=True))
         known = sorted((each for each in known if appeal[each] >= _TEMPTING), key=lambda each: -appeal[each])
     return _swaps(item, known[:_TRIED])
@@ -98,7 +106,7 @@ def _swaps(item: Item, replacements: Sequence[str]) -> list[_Change]:
 def _denials(item: Item) -> list[_Change]:
     gap = _gap(item)
     true = gap.filled(gap.answer)
-    if DENIAL.search(true) or not (verb := DENIABLE.match(true)):
+    if item.lang is not ENGLISH or DENIAL.search(true) or not (verb := DENIABLE.match(true)):
         return []
     return [_Change(f"{verb[0]} not{true[verb.end() :]}", verb[1], f"{verb[1]} not")]
 

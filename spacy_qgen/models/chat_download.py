@@ -12,6 +12,7 @@ from .hub import download_failure, first_held, local_folder, logger
 from .snapshots import is_whole
 
 CHAT_MODEL = "HuggingFaceTB/SmolLM3-3B"
+CHAT_LANGUAGES = ("en", "es", "de", "fr", "it", "pt")  # by its model card
 
 # The first that the host has. A mirror may hold only one revision, and these two have the same weights.
 _REVISIONS = {

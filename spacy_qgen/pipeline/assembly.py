@@ -14,11 +14,12 @@ from ..checks.evidence import add_evidence
 from ..checks.explanation import check_explanations
 from ..checks.faithful import KeepUnfaithful, check_faithful
 from ..checks.key import check_copied, check_key
+from ..checks.language import check_language
 from ..checks.lists import check_lists
 from ..checks.own import run_own_check
 from ..checks.reading import check_reading
 from ..checks.score import check_score
-from ..checks.support import check_support
+from ..checks.support import check_evidence, check_support
 from ..checks.wording import check_wording
 from ..delex.placeholders import Mention
 from ..extensions import stored
@@ -36,8 +37,10 @@ from ..writers.mixed import MixedWriter
 _BATCH = 96  # tasks that are written at a time, unless the writer has a `batch_size`
 
 
-def source_of(doc: Doc, masked: Sequence[Mention], ranker: TargetRanker) -> Source:
-    outline = Outline(doc)
+def source_of(
+    doc: Doc, masked: Sequence[Mention], ranker: TargetRanker, outline: Outline | None = None
+) -> Source:
+    outline = outline or Outline(doc)
     bold = [(start, end) for start, end in stored(doc, "bold", ())]
     return Source(outline, masked, cache(partial(ranked_spans, doc, outline, ranker)), bold)
 
@@ -56,6 +59,7 @@ def searches_for(answers: Mapping[Source, Sequence[Answer]], settings: Settings)
 
 
 def _search(source: Source, answers: Sequence[Answer], settings: Settings, ledger: Ledger) -> Search:
+    settings = settings.for_language(source.outline.lang)
     if answers:
         return Search(source, SuppliedAnswers(source, answers, settings), ledger)
     # A document with no share of a quiz has no ideas to miss.
@@ -67,8 +71,9 @@ def _search(source: Source, answers: Sequence[Answer], settings: Settings, ledge
 
 def steps_for(searches: Searches, settings: Settings) -> Steps:
     cheap: list[Check] = [
+        check_language,
         partial(check_faithful, settings),
-        partial(check_wording, settings),
+        check_wording,
         partial(defer_weak, searches),
         add_evidence,
         check_lists,
@@ -76,8 +81,9 @@ def steps_for(searches: Searches, settings: Settings) -> Steps:
         *([partial(check_key, settings.verifier is not None)] if settings.picks_answers else []),
         *([check_copied] if settings.writes_pairs else []),
     ]
+    verify = check_support if settings.verifies_passages else check_evidence
     dear: list[Check] = [
-        partial(check_support, settings.verifier) if settings.verifier else partial(check_reading, settings),
+        partial(verify, settings.verifier) if settings.verifier else partial(check_reading, settings),
         *([settings.critic] if settings.critic else []),
         partial(check_score, settings.min_score),
         partial(complete_kinds, settings),
@@ -100,5 +106,7 @@ def run(searches: Searches, settings: Settings, on_questions: Callable[[int], ob
 
     writer = KeepUnfaithful(settings.writer, settings) if settings.keep_unfaithful else settings.writer
     size = getattr(settings.writer, "batch_size", _BATCH)
-    ask(searches, MixedWriter(writer), steps_for(searches, settings), size, report)
+    for lang in dict.fromkeys(source.outline.lang for source in searches):
+        own = {source: search for source, search in searches.items() if source.outline.lang is lang}
+        ask(own, MixedWriter(writer), steps_for(own, settings.for_language(lang)), size, report)
     report(lambda search: search.requested)

@@ -4,11 +4,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..ask.records import Critic, Guesser, Verifier
+from ..ask.records import Guesser, Judges, Verifier
 from ..checks import verifiers
-from ..checks.critic import ChatCritic, TrainedCritic
+from ..checks.critic import ChatCritic, SmallChatCritic, TrainedCritic
 from ..checks.verifiers import ByChat, ByEntailment
 from ..errors import QGenError
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
 from ..models.chat import ChatModel
 from ..models.conversation import Conversation
 from ..models.entailment import Entailment
@@ -29,10 +31,12 @@ class Chat(NamedTuple):
 
     writer: chat.ChatWriter
     guesser: Guesser
-    verifier: Verifier
-    critic: Critic
-    pupil: Verifier | None
+    english: Judges
+    multilingual: Judges
     by_chat: Verifier  # the verifier, or else a second opinion
+
+    def judges(self, lang: LanguageRules) -> Judges:
+        return self.english if lang is ENGLISH else self.multilingual
 
 
 def make_chat(
@@ -49,12 +53,18 @@ def make_chat(
     entailment = verifier_name(entailment, model, endpoint)
     by_chat, opinion = (ByChat(conversation, scripts[name]) for name in ("verify", "check"))
     reader = None if entailment == "chat" else Entailment(entailment, device)
-    return Chat(
-        chat.ChatWriter(conversation, scripts, level),
-        distractors.ChatGuesser(conversation, scripts["distractors"]),
+    english = Judges(
         ByEntailment(reader) if reader else by_chat,
         TrainedCritic(reader) if reader and entailment == ENTAILMENT else ChatCritic(opinion),
         opinion if reader else None,  # a model that is trusted to verify knows too much to be tempted
+    )
+    # The default reads only English, and the chat model verifies better than a small multilingual one.
+    others = Judges(by_chat, SmallChatCritic(opinion), None, verifies_passages=False)
+    return Chat(
+        chat.ChatWriter(conversation, scripts, level),
+        distractors.ChatGuesser(conversation, scripts["distractors"]),
+        english,
+        others if entailment == ENTAILMENT else english,
         by_chat,
     )
 

@@ -43,12 +43,17 @@ class Checker:
         return self.chat.writer.conversation if self.chat else None
 
     def __call__(
-        self, doc: Doc, drafts: Sequence[Draft], existing: Sequence[Question], report: Callable[[int], object]
+        self,
+        doc: Doc,
+        outline: Outline,
+        drafts: Sequence[Draft],
+        existing: Sequence[Question],
+        report: Callable[[int], object],
     ) -> list[Question | Rejection]:
         """A bare question meets only the guard, unless keys are verified: then it needs one."""
         restore = get_delex(doc).restore if drafts and stored(doc, "delex") else str
         bare = [restore(draft).strip() for draft in drafts if isinstance(draft, str) and not self.chat]
-        verdicts = check_drafts(doc, bare, existing, self.witness)
+        verdicts = check_drafts(outline, bare, existing, self.witness)
         report(len(bare))
         whole = [
             {"text": each} if isinstance(each, str) else each
@@ -56,7 +61,7 @@ class Checker:
             if self.chat or not isinstance(each, str)
         ]
         seen = {_content(each) for each in (*existing, *verdicts) if isinstance(each, Question)}
-        for draft, verdict in zip(whole, self._of_drafts(doc, whole, restore), strict=True):
+        for draft, verdict in zip(whole, self._of_drafts(doc, outline, whole, restore), strict=True):
             if isinstance(verdict, Rejection):
                 verdicts.append(verdict)
             elif _content(question := with_page(question_of(verdict), doc)) in seen:
@@ -69,10 +74,10 @@ class Checker:
         return verdicts
 
     def _of_drafts(
-        self, doc: Doc, drafts: Sequence[Mapping[str, Any]], restore: Callable[[str], str]
+        self, doc: Doc, outline: Outline, drafts: Sequence[Mapping[str, Any]], restore: Callable[[str], str]
     ) -> Iterator[Verdict]:
         if drafts:
-            source = Source(Outline(doc), hidden_names(doc, self.strategy, bool(self.chat)).mentions)
+            source = Source(outline, hidden_names(doc, outline, self.strategy, bool(self.chat)).mentions)
             yield from verdicts_on(
                 list(self.steps(source)), [item_of(source, draft, restore) for draft in drafts]
             )
@@ -84,9 +89,10 @@ class Checker:
             check_form, guard_of(source.outline, 0, len(source.outline.text), self.witness, is_verified)
         )
         if self.chat:
-            yield partial(check_options, list(dict.fromkeys([self.chat.verifier, self.chat.by_chat])))
-            yield partial(check_keys, self.chat.verifier)
-            yield self.chat.critic
+            judges = self.chat.judges(source.outline.lang)
+            yield partial(check_options, list(dict.fromkeys([judges.verifier, self.chat.by_chat])))
+            yield partial(check_keys, judges.verifier)
+            yield judges.critic
         yield partial(check_score, self.min_score)
 
 

@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 
+from ..ask.records import Source
 from ..ask.settings import Settings
 from ..delex.placeholders import Mention
 from ..errors import QGenError
@@ -19,8 +20,10 @@ from ..limits import check_length
 from ..models.conversation import Conversation, Usage
 from ..models.endpoint import Endpoint
 from ..protocols import Scorer
+from ..text.passages import Outline
 from .assembly import run, searches_for, source_of
 from .hiding import hidden_names
+from .languages import outline_of
 from .pages import with_page
 from .positions import check_order
 from .saving import announce_saved, check_named, load_parts, save_parts
@@ -115,8 +118,7 @@ class QuestionGenerator(Pipe):
         check_order(self._nlp)
         for doc in docs:
             check_length(doc[:].end_char)
-        ranker = self.settings.target_ranker
-        answers = {source_of(doc, self.mentions(doc), ranker): answers_to_ask(doc) for doc in docs}
+        answers = {self.source_of(doc): answers_to_ask(doc) for doc in docs}
         searches = searches_for(answers, self.settings)
         run(searches, self.settings, on_questions)
         for doc, search in zip(docs, searches.values(), strict=True):
@@ -125,9 +127,14 @@ class QuestionGenerator(Pipe):
             set_report(doc, report)
             store(doc, "relexed", [])  # whatever qgen_relex had added is gone now
 
-    def mentions(self, doc: Doc) -> list[Mention]:
+    def source_of(self, doc: Doc) -> Source:
+        """It is in a generator's only language, if it has one. Passages in any other are passed over."""
+        outline = outline_of(self._nlp, doc, self.settings.only_language or self.settings.language)
+        return source_of(doc, self._mentions(doc, outline), self.settings.target_ranker, outline)
+
+    def _mentions(self, doc: Doc, outline: Outline) -> list[Mention]:
         trained = self.settings.trained_strategy
-        hidden = hidden_names(doc, self.settings.strategy, bool(self.conversation), trained)
+        hidden = hidden_names(doc, outline, self.settings.strategy, bool(self.conversation), trained)
         if trained not in (None, hidden.strategy):
             owner = "qgen_delex" if hidden.is_by_delex else self.name
             raise QGenError(

@@ -25,12 +25,16 @@ class Delexicalizer(Pipe):
         self._strategy = strategy
 
     def __call__(self, doc: Doc) -> Doc:
-        from ..delex.strategies import mentions_of
-        from ..text.passages import entities_of
+        from ..delex.strategies import is_masking, mentions_of
+        from ..text.passages import entities_for
+        from .languages import can_read, language_in, rules_of
 
         check_order(self._nlp)
         strategy = self._strategy or self._follow_generator()
-        mentions = mentions_of(entities_of(doc), strategy)
+        mentions = []
+        if is_masking(strategy.name):
+            lang = rules_of(doc, language_in(self._nlp))
+            mentions = mentions_of(entities_for(doc, lang, can_read(self._nlp, lang)), strategy)
         store(
             doc, "delex", {"strategy": strategy.name, "explicit": bool(self._strategy), "mentions": mentions}
         )

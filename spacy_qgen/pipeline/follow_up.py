@@ -19,7 +19,7 @@ from ..plan.main_ideas import MainIdeas
 from ..question import Question, Rejection, Report
 from ..text.passages import Span
 from ..writers.foreign import item_of
-from .assembly import run, source_of
+from .assembly import run
 from .checking import Checker, verdicts_on
 from .component import component_of
 from .pages import with_page
@@ -46,9 +46,9 @@ class FollowUp:
 
     def __init__(self, nlp: Language, doc: Doc, on_tokens: OnCount | None = None) -> None:
         component = component_of(nlp)
-        self._settings = settings = component.settings
         (self._doc,) = pipe_in_pieces(nlp, [doc], on_tokens, disable=[component.name])
-        self._source = source_of(self._doc, component.mentions(self._doc), settings.target_ranker)
+        self._source = component.source_of(self._doc)
+        self._settings = settings = component.settings.for_language(self._source.outline.lang)
         self._checker = Checker(settings.witness, component.chat if settings.verify else None)
         if not self._source.outline.sentences:
             raise QGenError("The text has no sentence.")

@@ -52,7 +52,11 @@ def check(
     """
     if callable(settings.get("model")):
         settings["model"] = _block_of(settings["model"])
-    nlp = build_checker(entities, settings)
+    if isinstance(text, Doc) and text.lang_ not in ("en", "xx", ""):  # it brings its language and its names
+        nlp = spacy.util.get_lang_class(text.lang_)(text.vocab)
+        nlp.add_pipe("qgen_relex", config={"verify": True, **settings})
+    else:
+        nlp = build_checker(entities, settings)
     doc = tokenized(nlp, text) if isinstance(text, str) else _without_questions(text, nlp)
     doc._.qgen_drafts = list(questions) if isinstance(questions, Iterator) else questions
     return nlp.get_pipe("qgen_relex")(doc) if doc.has_annotation("ENT_IOB") else nlp(doc)
@@ -90,7 +94,7 @@ def with_preset(preset: str | None, settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def build(entities: str, strategy: str | None, settings: dict[str, Any]) -> Language:
-    nlp = _with_entities(entities, settings.get("device", "auto"))
+    nlp = _with_entities(entities, settings)
     nlp.add_pipe("qgen_delex", config={"strategy": strategy})
     nlp.add_pipe("qgen", config=settings)
     return nlp
@@ -106,17 +110,23 @@ def without_lemmas(nlp: Language) -> Language:
 
 
 def build_checker(entities: str, settings: dict[str, Any]) -> Language:
-    nlp = _with_entities(entities, settings.get("device", "auto"))
+    nlp = _with_entities(entities, settings)
     nlp.add_pipe("qgen_relex", config={"verify": True, **settings})
     return nlp
 
 
-def _with_entities(entities: str, device: str) -> Language:
-    if takes_spacy_model(entities):
+def _with_entities(entities: str, settings: Mapping[str, Any]) -> Language:
+    """Both sources of entities read only English, so a pipeline for another language has neither."""
+    from ..lang.catalog import code_of
+
+    language = settings.get("language")
+    is_english = not isinstance(language, str) or code_of(language) in (None, "en")
+    if takes_spacy_model(entities) and is_english:
         return spacy.load(SPACY_MODEL, config=_LONG_TEXTS)
     nlp = spacy.blank("en", config=_LONG_TEXTS)
     nlp.add_pipe("sentencizer")
-    nlp.add_pipe("qgen_ents", config={"device": device})
+    if is_english:
+        nlp.add_pipe("qgen_ents", config={"device": settings.get("device", "auto")})
     return nlp
 
 
@@ -164,6 +174,8 @@ def load_named(name: str, settings: dict[str, Any]) -> Language:
 
 def describe(nlp: Language) -> str:
     """Where a built pipeline's entities come from, and how to get the other source."""
+    if not {"ner", "qgen_ents"} & set(nlp.pipe_names):
+        return "Entities: by their capitals. For those of a model, use a spaCy pipeline for the language."
     if "qgen_ents" not in nlp.pipe_names:
         return f'Entities: {SPACY_MODEL}. For {NER} and rules instead, set entities to "hub".'
     how = (

@@ -10,7 +10,7 @@ from spacy.util import registry
 
 from ..errors import QGenError
 from ..limits import check_count
-from ..models.hub import GENERATOR, TUNED
+from ..models.hub import GENERATOR, READER, TUNED
 from ..protocols import DraftRanker, Generator, Reader, Scorer, Strategy, TargetRanker
 from .registry import make_draft_ranker, make_seq2seq, make_target_ranker, trainable_component
 from .witness import names_in
@@ -44,6 +44,7 @@ from .witness import names_in
         "level": None,
         "total": None,
         "entailment": "auto",
+        "language": None,
     },
 )
 def make_qgen(
@@ -73,6 +74,7 @@ def make_qgen(
     level: str | None = None,
     total: int | None = None,
     entailment: str = "auto",
+    language: str | None = None,
 ) -> Pipe:
     from ..ask.records import Writer
     from ..ask.settings import Settings
@@ -80,6 +82,7 @@ def make_qgen(
     from ..kinds.catalog import kinds_named
     from ..models.process import check_device
     from .component import QuestionGenerator
+    from .languages import named_language
 
     check_count("n", n)
     check_count("per_answer", per_answer)
@@ -134,9 +137,9 @@ def make_qgen(
         min_score=min_score,
         keep_unfaithful=keep_unfaithful,
         strategy=None if strategy is None else get_strategy(strategy),
-        verifier=chat.verifier if chat and verify else None,
-        critic=chat.critic if chat and verify else critic,
-        pupil=chat.pupil if chat and verify else None,
+        verifier=chat.english.verifier if chat and verify else None,
+        critic=chat.english.critic if chat and verify else critic,
+        pupil=chat.english.pupil if chat and verify else None,
         guesser=chat.guesser if chat else None,
         checks=tuple(
             _part("check", each) for each in (checks.values() if isinstance(checks, dict) else checks or ())
@@ -144,6 +147,9 @@ def make_qgen(
         topics=tuple(dict.fromkeys(filter(None, (" ".join(each.split()) for each in topics or ())))),
         total=total,
         writes_pairs=writes_pairs,
+        language=named_language(nlp, language),
+        has_default_reader=getattr(reader, "name", None) == READER,
+        multilingual=chat.multilingual if chat and verify else None,
     )
     trainable = trainable_component(nlp, name, settings, scorer)
     return trainable or QuestionGenerator(nlp, name, settings, scorer, chat)

@@ -19,6 +19,7 @@ from .witness import names_in
 
 if TYPE_CHECKING:
     from ..models.conversation import Usage
+    from ..text.passages import Outline
     from .checking import Checker
 
 
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
         "strategy": None,
         "prompts": None,
         "transcript": None,
+        "language": None,
     },
 )
 def make_relex(
@@ -49,12 +51,15 @@ def make_relex(
     strategy: str | None = None,
     prompts: str | None = None,
     transcript: str | None = None,
+    language: str | None = None,
 ) -> "Relexicalizer":
     from ..delex.strategies import get_strategy
     from ..models.hub import GENERATOR
     from ..models.process import check_device
     from .checking import Checker
+    from .languages import named_language
 
+    named_language(nlp, language)  # an unknown one is refused now
     if not 0 <= min_score <= 1:
         raise QGenError(f"min_score must be from 0 to 1, not {min_score}.")
     chat = None
@@ -66,15 +71,18 @@ def make_relex(
     elif model or endpoint or prompts or transcript:
         raise QGenError("qgen_relex uses a model only with verify set to true.")
     checker = Checker(partial(names_in, nlp), chat, min_score, get_strategy(strategy) if strategy else None)
-    return Relexicalizer(nlp, name, checker)
+    return Relexicalizer(nlp, name, checker, language)
 
 
 class Relexicalizer(Pipe):
-    def __init__(self, nlp: Language, name: str, checker: "Checker | None" = None) -> None:
+    def __init__(
+        self, nlp: Language, name: str, checker: "Checker | None" = None, language: str | None = None
+    ) -> None:
         from .checking import Checker
 
         self.name = name
         self._nlp = nlp
+        self._language = language
         self._checker = checker or Checker(partial(names_in, nlp))
 
     @property
@@ -93,7 +101,8 @@ class Relexicalizer(Pipe):
         seen = stored(doc, "relexed", ())
         drafts = [draft for draft in _drafts(doc) if _mark(draft) not in seen]
         checker = replace(self._checker, strategy=self._checker.strategy or _strategy_of_qgen(self._nlp))
-        verdicts = checker(doc, drafts, questions, on_questions or (lambda count: None))
+        report = on_questions or (lambda count: None)
+        verdicts = checker(doc, self._outline(doc, drafts), drafts, questions, report) if drafts else []
         questions += (verdict for verdict in verdicts if isinstance(verdict, Question))
         rejected = [verdict for verdict in verdicts if isinstance(verdict, Rejection)]
         shortfall = f"{len(rejected)} of {len(drafts)} supplied drafts were rejected." if rejected else None
@@ -103,6 +112,15 @@ class Relexicalizer(Pipe):
         set_report(doc, Report(requested, len(questions), reason, every, before.coverage))
         store(doc, "relexed", [*seen, *map(_mark, drafts)])
         return doc
+
+    def _outline(self, doc: Doc, drafts: list[str | Mapping[str, Any]]) -> "Outline":
+        """Questions that say which language they are in go before a guess from the text."""
+        from ..lang.catalog import code_of, marked_language
+        from .languages import language_in, outline_of
+
+        marks = (marked_language(each.get("meta")) for each in drafts if isinstance(each, Mapping))
+        marked = next((lang.code for lang in marks if lang), None)
+        return outline_of(self._nlp, doc, code_of(self._language) or language_in(self._nlp) or marked)
 
     def pipe(
         self,

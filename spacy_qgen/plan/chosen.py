@@ -9,13 +9,17 @@ from spacy.tokens import Doc
 from ..ask.records import Idea, Item, Kind, Outcome, Source, Task
 from ..ask.settings import Settings
 from ..ask.turns import turns
+from ..lang.en import ENGLISH
 from ..lang.en.reasons import cue_of
 from ..protocols import Target, TargetRanker
 from ..question import Rejection
 from ..text.formulas import whole_formula
 from ..text.passages import Outline
+from ..text.tokens import count_words
 from .spread import TargetQueue
-from .tasks import first_try, language_note, takes_passages, takes_sentences
+from .targets.plain import plain_targets
+from .targets.ranker import rank_targets
+from .tasks import first_try, language_note, language_notes, takes_passages, takes_sentences
 
 _MIN_CONTEXT_WORDS = 2
 _GOOD_PROMISE = 0.73
@@ -30,7 +34,7 @@ class ChosenTargets:
 
     def __init__(self, source: Source, topics: Sequence[Idea], settings: Settings) -> None:
         self.requested = n = settings.n
-        self.notes = missing_topics(topics)
+        self.notes = missing_topics(topics) | language_notes(source, settings)
         self._source = source
         self._kinds = settings.kinds
         self._settings = settings
@@ -85,9 +89,9 @@ class ChosenTargets:
         has_answer = not (takes_passages(kind, settings) or takes_sentences(kind, settings))
         answer = outline.text[target.start : target.end] if has_answer else ""
         passage = outline.around(target.start, target.end).line.text
-        if note := language_note(passage, settings):
+        if note := language_note(passage, self._source, settings):
             self.notes[note] = None
-        elif len(passage.split()) - len(answer.split()) >= _MIN_CONTEXT_WORDS:
+        elif count_words(passage) - count_words(answer) >= _MIN_CONTEXT_WORDS:
             task = first_try(self._source, kind, target, settings, answer or None)
             return replace(task, bar=_GOOD_PROMISE) if settings.reads(kind) else task
         return None
@@ -127,7 +131,10 @@ def ranked_spans(doc: Doc, outline: Outline, ranker: TargetRanker) -> list[Targe
 
     if not outline.sentences:
         return []
-    whole = (Target(*whole_formula(outline.text, each.start, each.end), each.score) for each in ranker(doc))
+    # The default ranker was trained on English.
+    is_plain = outline.lang is not ENGLISH and ranker is rank_targets
+    ranked = plain_targets(doc, outline) if is_plain else ranker(doc)
+    whole = (Target(*whole_formula(outline.text, each.start, each.end), each.score) for each in ranked)
     return list(filter(is_in_a_statement, whole))
 
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from heapq import nlargest
 
 from ..ask.records import Idea, Source
@@ -34,7 +34,11 @@ def idea_at(source: Source, start: int, end: int) -> Idea:
     """For a span that the user points at: a term where it stands, or else the span's own sentences."""
     outline = source.outline
     words, sentences = outline.text[start:end].split(), outline.spans(start, end)
-    if len(words) <= _TERM_WORDS and len(sentences) == 1 and roots(name := " ".join(words).strip(".,;:")):
+    if (
+        len(words) <= _TERM_WORDS
+        and len(sentences) == 1
+        and roots(name := " ".join(words).strip(".,;:"), outline.lang)
+    ):
         passage = outline.around(start, end, _TERM_CHARS)
         return Idea(name, "topic", 1.0, [Target(passage.start, passage.end, 1.0)], mentions=[(start, end)])
     whole = Target(sentences[0][0], sentences[-1][1], 1.0)
@@ -51,19 +55,22 @@ def idea_at(source: Source, start: int, end: int) -> Idea:
 class _Finder:
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._roots = cache(roots)
+        self._roots = cache(partial(roots, lang=source.outline.lang))
         self._outline = outline = source.outline
         self._stretches = stretches_of(outline)
-        self._lookup = Lookup(outline.text[each.start : each.end] for each in self._stretches)
-        self._title = roots(" ".join(map(self._words, outline.layout.headings(len("# ")))))
+        self._lookup = Lookup((outline.text[each.start : each.end] for each in self._stretches), outline.lang)
+        self._title = roots(" ".join(map(self._words, outline.layout.headings(len("# ")))), outline.lang)
 
     def own_ideas(self) -> Iterator[Idea]:
         aids = self._outline.aids
         for span in aids.objectives:
             yield self._phrase(self._words(span), "objective", _OBJECTIVE)
-        stressed = [roots(" ".join(map(self._words, spans))) for spans in (aids.objectives, aids.summaries)]
+        stressed = [
+            roots(" ".join(map(self._words, spans)), self._outline.lang)
+            for spans in (aids.objectives, aids.summaries)
+        ]
         for term in self._source.terms.all:
-            words = roots(term.name)
+            words = roots(term.name, self._outline.lang)
             spread = min(len(self._lookup.holding(words)), 4) / 4
             weight = _TERM + 0.3 * (spread + sum(words <= each for each in stressed))
             yield self._term(
@@ -104,7 +111,10 @@ class _Finder:
 
     def _phrase(self, name: str, source: str, weight: float) -> Idea:
         """Explained by the full passages that dwell on its rarer words, or define one of its terms."""
-        words, lookup = roots(name) - _TASK_ROOTS or roots(name), self._lookup
+        words, lookup = (
+            roots(name, self._outline.lang) - _TASK_ROOTS or roots(name, self._outline.lang),
+            self._lookup,
+        )
         defined = [
             (term.mention[0], own)
             for term in self._source.terms.all
@@ -138,8 +148,8 @@ class _Finder:
         text, headings = self._outline.text, self._outline.layout.headings
         return [
             (
-                root_counts(text[each.start : each.end]),
-                roots(" ".join(map(self._words, headings(each.start)[-1:]))),
+                root_counts(text[each.start : each.end], self._outline.lang),
+                roots(" ".join(map(self._words, headings(each.start)[-1:])), self._outline.lang),
             )
             for each in self._stretches
         ]

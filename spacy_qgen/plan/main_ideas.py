@@ -15,7 +15,7 @@ from ..text.windows import window_of
 from .chosen import missing_topics, nothing_left
 from .needs import Needs, meet
 from .openings import Openings
-from .tasks import first_try, language_note
+from .tasks import first_try, language_note, language_notes
 
 _VISITS = 2  # to one passage, for one idea and kind
 _MOST_PER_TASK = 4
@@ -32,7 +32,7 @@ class MainIdeas:
     ) -> None:
         """`earlier` are questions that the document has from before, which are not to be written again."""
         self.requested = settings.n
-        self.notes = missing_topics(ideas)
+        self.notes = missing_topics(ideas) | language_notes(source, settings)
         self._source = source
         self._ideas = [idea for idea in ideas if idea.places]
         self._settings = settings
@@ -94,7 +94,9 @@ class MainIdeas:
         self, kind: Kind, places: Sequence[tuple[Idea, Target]], asked: Sequence[Task]
     ) -> Task | None:
         for idea, place in places:
-            if note := language_note(self._source.outline.line(place.start, place.end), self._settings):
+            if note := language_note(
+                self._source.outline.line(place.start, place.end), self._source, self._settings
+            ):
                 self.notes[note] = None
             elif (
                 task := self._answer(kind, idea, place)

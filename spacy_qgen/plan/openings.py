@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ..ask.records import Idea, Source
 from ..lang.en.questions import FIRST_PERSON
-from ..lang.en.reasons import cue_of, styles_for
+from ..lang.en.reasons import cue_of
 from ..lang.en.standalone import outside_reference
 from ..protocols import Target
 from ..text.compare import content_words, roots
@@ -29,7 +29,11 @@ class Openings:
             spans = (
                 each for each in outline.spans(place.start, place.end) if 0 in outline.asides[slice(*each)]
             )
-            found = [(style, span) for span in spans for style in styles_for(outline.text[slice(*span)])]
+            found = [
+                (style, span)
+                for span in spans
+                for style in outline.lang.styles_for(outline.text[slice(*span)])
+            ]
             self._cues[place] = dict(sorted(dict(reversed(found)).items()))
         return self._cues[place]
 
@@ -72,13 +76,13 @@ class Openings:
         """Whether the rest of its sentence is enough to tell the term, and does not name it again."""
         terms, outline = self._source.terms, self._source.outline
         rest = outline.line(*span).replace(outline.text[slice(*span)], "", 1)
-        has_clues = len(content_words(rest)) >= _CLUES[bool(terms.cue(*span))]
+        has_clues = len(content_words(rest, outline.lang)) >= _CLUES[bool(terms.cue(*span))]
         # "Burn down their own barn" spells out "Barnburners".
         is_spelt = " " not in idea.name and any(
-            len(w) > 3 and w in idea.name.lower() for w in content_words(rest)
+            len(w) > 3 and w in idea.name.lower() for w in content_words(rest, outline.lang)
         )
         is_acronym = idea.name.isupper() and "()" in rest  # in brackets after its full name
-        is_named = is_spelt or is_acronym or roots(idea.name) <= roots(rest)
+        is_named = is_spelt or is_acronym or roots(idea.name, outline.lang) <= roots(rest, outline.lang)
         return bool(terms.definedness(*span)) and has_clues and not is_named
 
     @cached_property

@@ -106,7 +106,7 @@ class TargetQueue:
         return any(char.isdigit() for char in text) and not self._is_sentence(target)
 
     def _words(self, target: Target) -> frozenset[str]:
-        return content_words(self._outline.text[target.start : target.end])
+        return content_words(self._outline.text[target.start : target.end], self._outline.lang)
 
     def _stretch(self, target: Target) -> int:
         return target.start * self._stretches // len(self._outline.text)

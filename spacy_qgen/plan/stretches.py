@@ -7,6 +7,7 @@ from ..protocols import Target
 from ..text.compare import roots
 from ..text.passages import PASSAGE_CHARS, Outline
 from ..text.sentences import Sentence
+from ..text.tokens import count_words
 
 _ENOUGH_CHARS = 400  # a passage this long ends with its paragraph
 _SHORT_CHARS = 200
@@ -18,12 +19,14 @@ def stretches_of(outline: Outline) -> list[Target]:
     every = _runs(outline)
     runs = [run for run in every if not outline.aids.repeats(run[0].start)] or every
     texts = [" ".join(outline.text[each.start : each.end] for each in run) for run in runs]
-    words = list(map(roots, texts))
+    words = [roots(text, outline.lang) for text in texts]
     spread = Counter(word for own in words for word in own)
-    summary = frozenset().union(*(roots(outline.text[slice(*span)]) for span in outline.aids.summaries))
+    summary = frozenset().union(
+        *(roots(outline.text[slice(*span)], outline.lang) for span in outline.aids.summaries)
+    )
     stretches = []
     for run, text, own in zip(runs, texts, words, strict=True):
-        if len(text.split()) >= _LEAST_WORDS:
+        if count_words(text) >= _LEAST_WORDS:
             recurring = sum(min(spread[word] - 1, 3) for word in own) / max(3 * len(own), 1)
             centrality = (recurring + len(own & summary) / max(len(own), 1)) / 2 if summary else recurring
             fullness = min(len(text) / _ENOUGH_CHARS, 1)

@@ -57,7 +57,14 @@ class SuppliedAnswers:
             for each in self._answers
             if each["start"] is not None and first <= each["start"] < last
         )
-        return tuple(dict.fromkeys(text for text in near if not holds(own, text) and not holds(text, own)))
+        return tuple(
+            dict.fromkeys(
+                text
+                for text in near
+                if not holds(own, text, self._source.outline.lang)
+                and not holds(text, own, self._source.outline.lang)
+            )
+        )
 
     def _planned(self, index: int, answer: Answer) -> Iterator[Task | Rejection]:
         """The kinds take turns, from one answer to the next."""
@@ -73,7 +80,7 @@ class SuppliedAnswers:
             elif start is None or end is None:
                 self.notes[f"The answer {text!r} is not in the text."] = None
                 yield Rejection(text, "answer_not_in_text")
-            elif note := language_note(outline.around(start, end).line.text, settings):
+            elif note := language_note(outline.around(start, end).line.text, self._source, settings):
                 self.notes[note] = None
             else:
                 task = first_try(self._source, kind, Target(start, end, 1.0), settings, text)

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from ..ask.records import Kind, Outcome, Source, Task
 from ..ask.settings import Settings
-from ..lang.detect import other_language
+from ..lang.catalog import rules_for
+from ..lang.detect import other_language, sample_of
 from ..lang.en.reasons import openings_for
 from ..protocols import Target
 from ..text.passages import PASSAGE_CHARS, Passage
@@ -45,12 +46,24 @@ def next_try(outcome: Outcome, settings: Settings) -> Task | None:
     return replace(task, is_last_try=retry + 1 == len(ways))
 
 
-def language_note(passage: str, settings: Settings) -> str | None:
-    """Why a passage cannot be asked about, if it is not in the writer's language."""
-    if not (found := other_language(passage, settings.language)):
+def language_note(passage: str, source: Source, settings: Settings) -> str | None:
+    """Why a passage cannot be asked about, if it is not in the writer's language or the document's."""
+    only, named, lang = settings.only_language, settings.language, source.outline.lang
+    if only and (found := named or other_language(passage, only)) not in (None, only):
+        return (
+            f"The model is {rules_for(only).name}-only, and a passage is in another language ({found}). "
+            'For other languages use --writer chat, or writer="chat".'
+        )
+    takes_any = settings.generator and settings.generator.language is None
+    if only or named or takes_any or not (found := other_language(passage, lang.code)):
         return None
-    only = "English" if settings.language == "en" else repr(settings.language)
-    return f"The model is {only}-only, and a passage is in another language ({found})."
+    return f"A passage in {rules_for(found).name} was passed over, since the document is in {lang.name}."
+
+
+def language_notes(source: Source, settings: Settings) -> dict[str, None]:
+    """For a whole text that the generator cannot read, in which the plan may find no passage at all."""
+    note = settings.only_language and language_note(sample_of(source.outline.text), source, settings)
+    return {note: None} if note else {}
 
 
 def _passage(source: Source, kind: Kind, target: Target, size: int) -> Passage:

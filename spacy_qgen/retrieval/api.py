@@ -29,6 +29,7 @@ _SETTINGS = (
     "entailment",
     "min_score",
     "seed",
+    "language",
 )
 
 

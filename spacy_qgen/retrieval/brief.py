@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ..corpus.order import Order
 from ..errors import QGenError
+from ..lang.catalog import code_of
 from ..limits import check_count
 
 OVERLAP = 0.68  # a little under that of people's queries in Natural Questions
@@ -50,6 +51,10 @@ class Brief:
     @property
     def is_by_chat(self) -> bool:
         return self.order.settings.get("writer", "seq2seq" if self.order.preset else "chat") == "chat"
+
+    @property
+    def language(self) -> str | None:
+        return code_of(str(self.order.settings.get("language") or ""))
 
     @property
     def seed(self) -> int:

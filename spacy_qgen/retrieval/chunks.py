@@ -1,19 +1,22 @@
 """From documents to titled chunks. A chunk is a stretch of its document's text, letter for letter."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import PurePath
 from typing import Any
 
 import regex
 
+from ..lang.base import LanguageRules
+from ..lang.catalog import rules_for
+from ..lang.detect import language_of
 from ..reading.clean import CleanText
 from ..reading.dialects import front_matter
 from ..reading.document import Document, Id
 from ..text.edits import Edit, Edited
 from ..text.marks import CODE
-from .parts import Part, parts_of
+from .parts import Part, code_in, parts_of
 
 CHUNK_SIZE = 1500  # characters
 _TITLE_LINE = regex.compile(r"""(?m)^title ?[:=][ \t]*+(["']?)(?P<title>[^>|\s].*?)\1\s*$""")
@@ -28,6 +31,11 @@ class Chunk:
     start: int = 0  # in the document's text
     is_markdown: bool = False
     columns: Mapping[str, Any] = field(default_factory=dict)  # the other fields of its row
+    language: str = "en"
+
+    @property
+    def lang(self) -> LanguageRules:
+        return rules_for(self.language)
 
     @property
     def titled(self) -> str:
@@ -35,17 +43,30 @@ class Chunk:
         return f"{self.title}\n{self.text}".lstrip()
 
 
-def chunks_of(documents: Iterable[Document], size: int | None = None) -> Iterator[Chunk]:
-    """A row is a chunk already, and is cut only where it is longer than a `size` that is given."""
+def chunks_of(
+    documents: Iterable[Document], size: int | None = None, language: str | None = None
+) -> Iterator[Chunk]:
+    """Each is in its document's language, unless one is given for all."""
     for document in documents:
-        columns = document.columns or {}
-        title = next((str(value or "") for name, value in columns.items() if name.lower() == "title"), "")
-        if document.columns is None:
-            yield from _cut(document, _name_of(document.id), size or CHUNK_SIZE)
-        elif size and len(document.text) > size:
-            yield from _cut(document, title, size)
-        else:
-            yield Chunk(document.id, title, document.text, document.id, 0, document.is_markdown, columns)
+        code = language or language_of(_prose_of(document)).code
+        yield from (replace(each, language=code) for each in _chunks(document, size))
+
+
+def _prose_of(document: Document) -> str:
+    """Code is English in any manual."""
+    blocks = code_in(document.text, document.is_markdown) if "```" in document.text else ()
+    return Edited(document.text, [Edit(start, end, " ") for start, end, _ in blocks]).text
+
+
+def _chunks(document: Document, size: int | None) -> Iterable[Chunk]:
+    """A row is a chunk already, and is cut only where it is longer than a `size` that is given."""
+    columns = document.columns or {}
+    title = next((str(value or "") for name, value in columns.items() if name.lower() == "title"), "")
+    if document.columns is None:
+        return _cut(document, _name_of(document.id), size or CHUNK_SIZE)
+    if size and len(document.text) > size:
+        return _cut(document, title, size)
+    return [Chunk(document.id, title, document.text, document.id, 0, document.is_markdown, columns)]
 
 
 def _name_of(file: Id) -> str:

@@ -6,6 +6,7 @@ from itertools import islice
 
 import regex
 
+from ..lang.base import LanguageRules
 from ..models.chat import Reply
 from ..question import Rejection
 from ..writers.replies import Written, items_in, whole_lines
@@ -36,7 +37,7 @@ def draft(prompter: Prompter, brief: Brief, assignments: Sequence[Assignment]) -
     """A multi-hop query starts as a question on each passage: a small model mixes up two in one prompt."""
     requests = [(*request, "") for each in assignments for request in requests_of(each, brief)]
     replies = iter(prompter.ask(requests))
-    return [_outcome(each, list(islice(replies, len(each.excerpts)))) for each in assignments]
+    return [_outcome(each, list(islice(replies, len(each.excerpts))), prompter.lang) for each in assignments]
 
 
 def requests_of(assignment: Assignment, brief: Brief) -> Iterator[tuple[str, Fields]]:
@@ -66,37 +67,39 @@ def query_in(reply: Reply) -> str:
     return next((line for line in lines if line and not line.endswith(":")), "")
 
 
-def _outcome(assignment: Assignment, replies: Sequence[Reply]) -> Outcome:
+def _outcome(assignment: Assignment, replies: Sequence[Reply], lang: LanguageRules) -> Outcome:
     home, facts = assignment.excerpts[0].place, []
     if assignment.style == UNANSWERABLE and (question := query_in(replies[0])):
-        return Query(UNANSWERABLE, question, question, home)
+        return Query(UNANSWERABLE, question, question, home, language=lang.code)
     for excerpt, reply in zip(assignment.excerpts, replies, strict=True):
         if not (written := next((each for each in items_in(reply) if plain(each.answer)), None)):
             cause = (
                 "was cut off" if reply.is_cut else "holds no query and answer" if reply.text else "is empty"
             )
             return Rejection(reply.text[:200], "no_draft", f"the model's reply {cause}")
-        facts.append(_fact(written, excerpt))
+        facts.append(_fact(written, excerpt, lang))
     question = " ".join(each.question for each in facts)
-    return Query(assignment.style, question, question, home, tuple(facts))
+    return Query(assignment.style, question, question, home, tuple(facts), language=lang.code)
 
 
-def _fact(written: Written, excerpt: Excerpt) -> Fact:
+def _fact(written: Written, excerpt: Excerpt, lang: LanguageRules) -> Fact:
     text, numbers = _POINTER.sub("", plain(written.answer)), regex.findall(r"\d+", written.evidence)
     named = [line for number, line in enumerate(excerpt.lines, 1) if str(number) in numbers]
-    sentence = text if text.endswith((".", "!")) else f"{text}."
-    return Fact(plain(written.question), sentence, excerpt.place, _evidence(text, excerpt, named))
+    sentence = text if text.endswith((".", "!", "。")) else f"{text}."
+    return Fact(plain(written.question), sentence, excerpt.place, _evidence(text, excerpt, named, lang))
 
 
-def _evidence(answer: str, excerpt: Excerpt, named: Sequence[Line]) -> tuple[Line, ...]:
+def _evidence(answer: str, excerpt: Excerpt, named: Sequence[Line], lang: LanguageRules) -> tuple[Line, ...]:
     """The fewest lines that have the answer's words. A model's own numbers are often off, and break ties."""
-    missing = set(stems(answer))
+    missing = set(stems(answer, lang))
     lines: list[Line] = []
     while len(lines) < _MOST_LINES:
         best = max(
-            excerpt.lines, key=lambda line: (len(missing.intersection(stems(line.text))), line in named)
+            excerpt.lines, key=lambda line: (len(missing.intersection(stems(line.text, lang))), line in named)
         )
-        found = missing.intersection(stems(best.text)) - set(stems(excerpt.topic) if lines else ())
+        found = missing.intersection(stems(best.text, lang)) - set(
+            stems(excerpt.topic, lang) if lines else ()
+        )
         if lines and len(found) < (1 if best in named else 2):
             break
         lines.append(best)

@@ -20,7 +20,8 @@ def estimate(
     maker: ChatMaker, corpus: Collection, brief: Brief, quotas: Mapping[str, int]
 ) -> tuple[int, int]:
     """The tokens in and out, from the real prompts on a sample of the corpus."""
-    prompt, planner = maker.prompter.prompt, Planner(corpus, brief.seed)
+    judge = maker.judge(corpus.lang(0))
+    prompt, planner = judge.prompter.prompt, Planner(corpus, brief.seed, bool(brief.language))
     answers = prompt("answers", {"query": _QUERY, "passage": _TEXT})
     supports = prompt("supports", {"statement": _QUERY, "passage": _TEXT})
     counted: list[tuple[float, Prompt]] = []
@@ -31,7 +32,7 @@ def estimate(
             for each in sample
             for own in requests_of(each, brief)
         ]
-        checks = [answers] + [supports] * (maker.judge.entailment is None and style != UNANSWERABLE)
+        checks = [answers] + [supports] * (judge.entailment is None and style != UNANSWERABLE)
         if style in STYLES:
             checks += [prompt(style, {"question": _QUERY}), prompt("reword", {"query": _QUERY, "words": ""})]
         counted += [(quota * _TRIES, each) for each in checks] + [(quota * brief.neighbours, answers)]

@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 import regex
 
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
 from ..reading.clean import CleanText
 from ..reading.document import Document
 from ..text.sentences import split
+from ..text.tokens import count_words
 from .bm25 import stems
 from .chunks import Chunk
 from .parts import code_in
@@ -54,7 +57,7 @@ def lines_of(chunk: Chunk) -> list[Line]:
     code = code_in(chunk.text, chunk.is_markdown)
     lines = [Line(*_tight(chunk.text, start, end), _on_a_line(own), True) for start, end, own in code if own]
     clean = CleanText(Document(chunk.id, chunk.text, is_markdown=chunk.is_markdown))
-    for sentence in split(clean.text):
+    for sentence in split(clean.text, chunk.lang):
         start, end = clean.back(sentence.start, sentence.end)
         is_heading = sentence.kind == "heading" and clean.text[: sentence.start].endswith("# ")
         if not (is_heading and chunk.title) and not any(a <= start < b for a, b, _ in code):
@@ -91,10 +94,12 @@ def windows(lines: Sequence[Line], size: int) -> Iterator[tuple[Line, ...]]:
         yield tuple(lines[first:])
 
 
-def best_window(lines: Sequence[Line], about: str, size: int) -> tuple[Line, ...]:
+def best_window(
+    lines: Sequence[Line], about: str, size: int, lang: LanguageRules = ENGLISH
+) -> tuple[Line, ...]:
     """The run of lines that has the most words of `about`."""
-    wanted = set(stems(about))
-    shared = {line: wanted.intersection(stems(line.text)) for line in lines}
+    wanted = set(stems(about, lang))
+    shared = {line: wanted.intersection(stems(line.text, lang)) for line in lines}
     starts = [place for place, line in enumerate(lines) if shared[line] or not place]
     # A line or two earlier, where there is room, since they say what the first line speaks of.
     runs = (next(windows(lines[max(start - back, 0) :], size), ()) for start in starts for back in (1, 0))
@@ -102,4 +107,4 @@ def best_window(lines: Sequence[Line], about: str, size: int) -> tuple[Line, ...
 
 
 def has_prose(lines: Iterable[Line]) -> bool:
-    return sum(len(line.text.split()) for line in lines if not line.is_code) >= LEAST_WORDS
+    return sum(count_words(line.text) for line in lines if not line.is_code) >= LEAST_WORDS

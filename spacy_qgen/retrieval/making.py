@@ -27,7 +27,7 @@ from .summary import listed, summarize
 from .workers import crew_of, maker_of
 
 _NOTHING_TO_ASK = (
-    f"A query needs a chunk with {LEAST_WORDS} words or more of English prose, "
+    f"A query needs a chunk with {LEAST_WORDS} words or more of prose, "
     "and a multi-hop query two that are related."
 )
 
@@ -37,9 +37,15 @@ def make(
 ) -> QuerySet:
     """With an `output` that has a path, the set is written there, and a stopped run resumes."""
     check_unreviewed(output)
-    chunks = list(chunks_of(documents, brief.chunk_size))
+    chunks = list(chunks_of(documents, brief.chunk_size, brief.language))
     if not chunks:
         raise QGenError("The documents have no text.")
+    if (
+        not brief.is_by_chat
+        and brief.order.settings.get("writer") in (None, "seq2seq")
+        and all(each.language != "en" for each in chunks)
+    ):
+        raise QGenError("The small writer is English-only. For other languages use --writer chat.")
     check_ids(each.id for each in chunks)
     corpus = Collection(chunks, brief.subject)
     maker, quotas = maker_of(corpus, brief), _quotas(corpus, brief)
@@ -53,7 +59,7 @@ def make(
         with crew_of(engine, maker, corpus, brief) as crew:
             jobs = Jobs(crew, progress, engine.batch_size)
             try:
-                queries = _queries(Planner(corpus, brief.seed), selection, jobs)
+                queries = _queries(Planner(corpus, brief.seed, bool(brief.language)), selection, jobs)
             finally:
                 say_usage(jobs.usage)
         reasons = [each.reason for _, each in selection.rejected]

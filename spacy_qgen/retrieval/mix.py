@@ -10,14 +10,6 @@ from .chunks import Chunk
 
 STYLES = {"question": 0.35, "how_to": 0.35, "keywords": 0.2, "symptom": 0.1}  # with their default shares
 MULTI_HOP, UNANSWERABLE = "multi_hop", "unanswerable"
-_FAILS = r"(?:raise[sd]?|throws?|fail(?:s|ed)?|error|crash\w*|leak\w*|cannot|unable)"
-_IF = r"(?:if|when|unless|otherwise|without)"
-TROUBLE = regex.compile(  # a sentence that says when something goes wrong, or what will not work
-    rf"(?i)\b(?:{_IF}\b[^\n]{{0,150}}\b{_FAILS}|{_FAILS}\b[^\n]{{0,150}}\b{_IF}|won['’]t|(?:will|does) not)\b"
-)
-_INSTRUCTS = regex.compile(
-    r"```|\b(?:[Yy]our?|To \w+ [^.,\n]{1,80},|Use|Set|Run|Press|Click|Select|Install)\s"
-)
 _ENOUGH = {"how_to": 0.4, "symptom": 0.1}  # the share of suitable chunks at which a style gets its full share
 
 Styles = str | Iterable[str] | Mapping[str, float]
@@ -53,7 +45,8 @@ def suits(style: str, chunk: Chunk) -> bool:
     """Nobody asks how to do a history lesson, or complains of one."""
     if style not in _ENOUGH:
         return True
-    return bool(_INSTRUCTS.search(chunk.text) and (style == "how_to" or TROUBLE.search(chunk.text)))
+    instructs = "```" in chunk.text or chunk.lang.addresses_the_user.search(chunk.text)
+    return bool(instructs and (style == "how_to" or chunk.lang.trouble.search(chunk.text)))
 
 
 def default_weights(chunks: Sequence[Chunk]) -> dict[str, float]:

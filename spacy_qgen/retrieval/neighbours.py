@@ -59,7 +59,7 @@ class Neighbours:
         """A chunk with the same answer may lack the query's words, so the answer's are looked for too."""
         own = {query.home, *query.sources, *query.also_relevant}
         texts = (f"{query.draft} {query.reference}", query.text)
-        found = (self.corpus.index.search(each, self.count + len(own)) for each in texts)
+        found = (self.corpus.search(each, self.count + len(own), query.home) for each in texts)
         ranked = dict.fromkeys(chain.from_iterable(zip_longest(*found)))
         return [place for place in ranked if place is not None and place not in own][: self.count]
 

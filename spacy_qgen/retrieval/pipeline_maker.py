@@ -49,8 +49,18 @@ class PipelineMaker:
             if any(a < end and start < b for a, b in spans):
                 lines.append(line)
         fact = Fact(question.text, " ".join(line.text for line in lines), place, tuple(lines))
-        overlap = word_overlap(question.text, self._corpus.chunks[place].titled)
-        return Query("question", question.text, question.text, place, (fact,), question.score, overlap)
+        lang = self._corpus.lang(place)
+        overlap = word_overlap(question.text, self._corpus.chunks[place].titled, lang)
+        return Query(
+            "question",
+            question.text,
+            question.text,
+            place,
+            (fact,),
+            question.score,
+            overlap,
+            language=lang.code,
+        )
 
 
 def _shown(assignment: Assignment) -> list[Line]:

@@ -10,7 +10,7 @@ from ..text.compare import overlap
 from .bm25 import stems
 from .collection import Collection
 from .excerpts import Excerpt, has_prose, windows
-from .mix import MULTI_HOP, TROUBLE, UNANSWERABLE, suits
+from .mix import MULTI_HOP, UNANSWERABLE, suits
 from .queries import Assignment
 
 _GOLDEN = (5**0.5 - 1) / 2
@@ -23,7 +23,9 @@ _ALIKE, _SAME = 0.25, 0.6  # by the share of their words: two passages may say t
 class Planner:
     """Chunks come in an order of which any start is spread evenly. None comes twice until all have come."""
 
-    def __init__(self, corpus: Collection, seed: int) -> None:
+    def __init__(self, corpus: Collection, seed: int, is_named: bool = False) -> None:
+        """Unless the user has named the language, a passage in another than its document's gets no query."""
+        self._is_named = is_named
         self._corpus = corpus
         self._seed = seed
         self._order = _spread(corpus, random.Random(seed).random())
@@ -70,7 +72,9 @@ class Planner:
             if not line.is_code
         }
         if style == "symptom" and suits(style, self._corpus.chunks[place]):
-            yield from (each for each, sentence in cued.items() if TROUBLE.search(sentence))
+            yield from (
+                each for each, sentence in cued.items() if self._corpus.lang(place).trouble.search(sentence)
+            )
             return
         yield from (Assignment(style, (each,)) for each in excerpts)
         if style != UNANSWERABLE:
@@ -79,29 +83,33 @@ class Planner:
     def _excerpts(self, place: int, size: int) -> list[Excerpt]:
         """A chunk most often says at its start what it is about. A long row has many starts."""
         excerpts = [self._corpus.excerpt(place, each) for each in windows(self._corpus.lines(place), size)]
-        own = [each for each in excerpts if _is_askable(each)]
+        own = [each for each in excerpts if self._is_askable(each)]
         if len(own) > 4:
             random.Random(f"{self._seed} {place}").shuffle(own)
         return own
 
     def _partners(self, excerpt: Excerpt) -> Iterator[Excerpt]:
         """Passages on a related matter in other sections, the nearest first, and those alike last."""
-        corpus, words = self._corpus, frozenset(stems(excerpt.text))
-        alike = []
-        for place in corpus.index.search(excerpt.titled, _PARTNERS):
+        corpus, lang = self._corpus, self._corpus.lang(excerpt.place)
+        words, alike = frozenset(stems(excerpt.text, lang)), []
+        for place in corpus.search(excerpt.titled, _PARTNERS, excerpt.place):
             other = corpus.excerpt_about(place, excerpt.text, _BRIEF_CHARS)
             is_apart = other.topic != excerpt.topic or abs(place - excerpt.place) > 1
-            if is_apart and Assignment(MULTI_HOP, (other, excerpt)) not in self._given and _is_askable(other):
-                if (shared := overlap(words, frozenset(stems(other.text)))) < _ALIKE:
+            if (
+                is_apart
+                and Assignment(MULTI_HOP, (other, excerpt)) not in self._given
+                and self._is_askable(other)
+            ):
+                if (shared := overlap(words, frozenset(stems(other.text, lang)))) < _ALIKE:
                     yield other
                 elif shared < _SAME:
                     alike.append(other)
         yield from alike
 
-
-def _is_askable(excerpt: Excerpt) -> bool:
-    prose = " ".join(line.text for line in excerpt.lines if not line.is_code)
-    return has_prose(excerpt.lines) and not other_language(prose, "en")
+    def _is_askable(self, excerpt: Excerpt) -> bool:
+        prose = " ".join(line.text for line in excerpt.lines if not line.is_code)
+        language = self._corpus.chunks[excerpt.place].language
+        return has_prose(excerpt.lines) and (self._is_named or not other_language(prose, language))
 
 
 def _spread(corpus: Collection, shift: float) -> list[int]:

@@ -8,9 +8,12 @@ import regex
 
 from ..delex.names import Mask, Names
 from ..delex.placeholders import Mention
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
 from ..models.chat import Prompt, Reply
 from ..models.conversation import Conversation
 from ..models.script import scripts_in
+from ..writers.request import language_request
 from .mix import STYLES
 
 Fields = Mapping[str, str]
@@ -24,19 +27,32 @@ FIELDS = {
     "answers": ("query", "passage", "notes"),
     "supports": ("statement", "passage", "notes"),
 }
-_MAX_TOKENS = {"draft": 110, "answers": 3, "supports": 3}
+_VERDICTS = ("answers", "supports")
+_MAX_TOKENS = {"draft": 110, **dict.fromkeys(_VERDICTS, 3)}
 _QUERY_TOKENS = 50
 _NUMBERING = regex.compile(r"(?m)^\d+\. ")
 
 
 class Prompter:
-    def __init__(self, conversation: Conversation, folder: str | None, find_names: FindNames | None) -> None:
+    def __init__(
+        self,
+        conversation: Conversation,
+        folder: str | None,
+        find_names: FindNames | None,
+        lang: LanguageRules = ENGLISH,
+    ) -> None:
+        self.lang = lang
         self.conversation = conversation
         self._scripts = scripts_in(folder, files(__package__) / "prompts", FIELDS)
         self._find_names = find_names
 
     def prompt(self, name: str, fields: Fields) -> Prompt:
-        return self._scripts[name].prompt(_MAX_TOKENS.get(name, _QUERY_TOKENS), **{"notes": "", **fields})
+        notes, tokens = fields.get("notes", ""), _MAX_TOKENS.get(name, _QUERY_TOKENS)
+        if name not in _VERDICTS and self.lang is not ENGLISH:
+            what = "the question and the answer" if name == "draft" else "your reply"
+            request = language_request(self.conversation.model.name, self.lang, what)
+            notes, tokens = f"{notes} {request}".strip(), 2 * tokens
+        return self._scripts[name].prompt(tokens, **{**fields, "notes": notes})
 
     def ask(self, requests: Sequence[tuple[str, Fields, str]]) -> list[Reply]:
         """Each request is a prompt's name, its fields, and the text in which names are looked for."""
@@ -53,7 +69,7 @@ class Prompter:
         if self._find_names is None:
             return None
         text = "\n\n".join([context, *(_NUMBERING.sub("", each) for each in fields.values())])
-        return Mask(Names(text, self._find_names(text)), text)
+        return Mask(Names(text, self._find_names(text), self.lang), text)
 
 
 def _hidden(fields: Fields, mask: Mask) -> Fields:

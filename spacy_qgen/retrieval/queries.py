@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
+from ..lang.base import LanguageRules
+from ..lang.catalog import rules_for
 from ..question import Rejection
 from .excerpts import Excerpt, Line
 
@@ -38,6 +40,11 @@ class Query:
     also_relevant: tuple[int, ...] = ()
     negatives: tuple[int, ...] = ()
     undecided: tuple[int, ...] = ()
+    language: str = "en"
+
+    @property
+    def lang(self) -> LanguageRules:
+        return rules_for(self.language)
 
     @property
     def reference(self) -> str:

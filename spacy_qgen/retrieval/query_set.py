@@ -13,6 +13,7 @@ from ..errors import QGenError
 from ..exporting.formats import FORMATS, Format
 from ..exporting.labels import Labels
 from ..exporting.output import Output
+from ..lang.catalog import language_mark
 from ..question import Evidence, Question, Rejection, Report, question_id
 from ..reading.document import Document, Result
 from ..sets.question_set import Original, QuestionSet, SetDocument
@@ -108,7 +109,7 @@ def _question(chunks: Sequence[Chunk], query: Query) -> Question:
         answer=query.reference or None,
         context_end=len(chunks[query.home].text),
         score=query.score,
-        meta=labels._asdict(),
+        meta=labels._asdict() | language_mark(query.lang),
         id=question_id(query.text, str(chunks[query.home].id)),
         evidence=evidence,
     )

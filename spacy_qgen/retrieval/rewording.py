@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 
 import regex
 
-from ..lang.en.words import is_english, is_proper
+from ..lang.base import LanguageRules
+from ..lang.en.words import is_proper
 from ..question import Rejection
 from .bm25 import stems, word_overlap
 from .brief import Brief
@@ -22,7 +23,7 @@ from .rules import Rules
 
 _SHOWN_EXAMPLES = 3
 _MOST_FORBIDDEN = 2
-_PLAIN_WORD = regex.compile(r"(?<!\S)\p{Ll}+(?=[,?]?(?!\S))")
+_PLAIN_WORD = regex.compile(r"(?<!\S)\p{L}\p{Ll}*(?=[,?]?(?!\S))")
 _SAME_MEANING = 0.5
 _ANSWERS = {"keywords": 0.25, "symptom": 0.5}  # a small model doubts that anything answers bare keywords
 _USUALLY_ANSWERS = 0.4
@@ -71,12 +72,12 @@ class Rewording:
         A term goes last, and it shows by being in the title, or by recurring.
         """
         chunks = [self.corpus.chunks[place] for place in query.sources]
-        counts = Counter(word for chunk in chunks for word in stems(chunk.text))
-        titles = {word for chunk in chunks for word in stems(chunk.title)}
-        plain = (word for word in _PLAIN_WORD.findall(query.text) if is_english(word) and not is_proper(word))
+        counts = Counter(word for chunk in chunks for word in stems(chunk.text, query.lang))
+        titles = {word for chunk in chunks for word in stems(chunk.title, query.lang)}
+        plain = (word for word in _PLAIN_WORD.findall(query.text) if _is_plain(word, query.lang))
         borrowed = (counts.keys() | titles) - self.rules.anchors(query)
-        own = {word: stem for word in plain for stem in stems(word) if stem in borrowed}
-        excess = (query.overlap - self.brief.overlap) * len(set(stems(query.text)))
+        own = {word: stem for word in plain for stem in stems(word, query.lang) if stem in borrowed}
+        excess = (query.overlap - self.brief.overlap) * len(set(stems(query.text, query.lang)))
         ranked = sorted(own, key=lambda word: (own[word] in titles, counts[own[word]]))
         return ranked[: min(math.ceil(excess), _MOST_FORBIDDEN)] if excess > 0 else []
 
@@ -92,7 +93,7 @@ class Rewording:
             if any(each.text == text for each in wordings.sound):
                 continue
             source = "\n".join(self.corpus.chunks[place].titled for place in draft.sources or [draft.home])
-            query = replace(draft, text=text, overlap=word_overlap(text, source))
+            query = replace(draft, text=text, overlap=word_overlap(text, source, draft.lang))
             if fault := self.rules.fault_of_query(query) or self._drift(query):
                 wordings.fault = wordings.fault or fault
             else:
@@ -103,7 +104,9 @@ class Rewording:
 
     def _drift(self, query: Query) -> Rejection | None:
         """A complaint is no paraphrase of a question, so only its answer can tell."""
-        if query.style == "symptom" or set(stems(query.text)) <= set(stems(query.draft)):
+        if query.style == "symptom" or set(stems(query.text, query.lang)) <= set(
+            stems(query.draft, query.lang)
+        ):
             return None
         if self.judge.keeps_meaning([(query.draft, query.text)])[0] >= _SAME_MEANING:
             return None
@@ -128,3 +131,7 @@ class Rewording:
     def _reference(self, query: Query) -> str:
         topic = self.corpus.excerpt(query.home, ()).topic
         return f"{topic}: {query.reference}" if topic else query.reference
+
+
+def _is_plain(word: str, lang: LanguageRules) -> bool:
+    return lang.is_noun(word) if word.istitle() else lang.is_word(word) and not is_proper(word)

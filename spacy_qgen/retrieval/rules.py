@@ -1,16 +1,19 @@
 """The checks on a query that need no model."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import regex
 
 from ..checks.guard import Guard
-from ..checks.wording import about_the_text
+from ..checks.language import is_in_english
+from ..checks.wording import about_the_text, ends_in_a_question_mark
+from ..lang.en import ENGLISH
 from ..lang.en.questions import FIRST_PERSON
-from ..lang.en.standalone import outside_reference
 from ..lang.en.words import is_english, uncapitalized
 from ..question import Rejection
 from ..text.marks import CODE, FORMULA
+from ..text.tokens import count_words
 from .bm25 import plain_words, stems
 from .brief import Brief
 from .collection import Collection
@@ -18,12 +21,6 @@ from .queries import Query
 
 _WORDS = {"keywords": range(2, 8), "multi_hop": range(5, 40)}
 _USUAL_WORDS = range(3, 26)
-_OPENS_A_QUESTION = regex.compile(r"(?i)(?:wh(?:at|ich|o|en|ere|y)|how|can|does|do|is|are)\b")
-_ASKS_HOW = regex.compile(r"(?i)\b(?:(?:how|way) to|how \w+ (?:i|you|we|one))\b")
-_COMPLAINS = regex.compile(
-    r"(?i)n['’]t\b|(?:error|exception)|\b(?:not?|cannot|too|keeps?|still|stuck|wrong|missing|slow|empty)\b"
-    r"|\b(?:fail|crash|hang|break|throw|raise|leak|stop|ignor|times? out|timing out)"
-)
 _MARKUP = regex.compile(
     rf"`|¶|>>>|\]\(|(?<!\S)\[[\w ./-]+\](?![,)])|\s\|\s|^#|\bCode:|</\w+>"
     rf"|{regex.escape(CODE)}|{regex.escape(FORMULA)}"
@@ -56,16 +53,18 @@ class Rules:
         text = query.text
         if not _has_its_form(query) or _MARKUP.search(text):
             return query.rejected("wrong_style", f"it is no plain query of the style {query.style}")
-        if self.anchors(query) - set(stems(text)):
+        if is_in_english(text, self._corpus.chunks[query.home].text, query.lang):
+            return query.rejected("wrong_language", f"it is in English, and not in {query.lang.name}")
+        if self.anchors(query) - set(stems(text, query.lang)):
             return query.rejected("other_answer", f"it is more general than: {query.draft}")
         if len(query.facts) > 1 and not _asks_both(query):
             return query.rejected("one_passage", "it asks about only one of the two")
-        if generic := about_the_text(text, self._corpus.chunks[query.home].text, is_deep=False):
+        if generic := about_the_text(text, self._corpus.chunks[query.home].text, False, query.lang):
             return query.rejected("generic", generic.detail)
         if cited := _CITES.search(text):
             return query.rejected("generic", cited[0])
         # Who searches may speak of themselves, and of their own "it".
-        if word := outside_reference(FIRST_PERSON.sub("your", text).replace(" it ", " ")):
+        if word := query.lang.outside_reference(FIRST_PERSON.sub("your", text).replace(" it ", " ")):
             return query.rejected("not_standalone", word)
         return self._unfaithful(query, text, query.sources or [query.home])
 
@@ -76,7 +75,8 @@ class Rules:
         """
         corpus = self._corpus
         shared = (
-            set(stems(corpus.chunks[each.place].title)) & set(stems(each.question)) for each in query.facts
+            set(stems(corpus.chunks[each.place].title, query.lang)) & set(stems(each.question, query.lang))
+            for each in query.facts
         )
         return {min(sorted(own), key=corpus.index.spread) for own in shared if own}
 
@@ -84,10 +84,14 @@ class Rules:
         for fact in query.facts:
             if found := _MARKUP.search(fact.text) or _CITES.search(fact.text) or _REFERS.search(fact.text):
                 return query.rejected("generic", found[0])
+            if is_in_english(fact.text, self._corpus.chunks[fact.place].text, query.lang):
+                return query.rejected(
+                    "wrong_language", f"its answer is in English, and not in {query.lang.name}"
+                )
             known = self._corpus.chunks[fact.place].titled.casefold()
             if made_up := [name for name in _IDENTIFIER.findall(fact.text) if not _stands_in(known, name)]:
                 return query.rejected("unfaithful_name", f"the passage lacks {made_up[0]!r}")
-            if not set(plain_words(fact.text)) - set(plain_words(query.text)):
+            if not set(plain_words(fact.text, query.lang)) - set(plain_words(query.text, query.lang)):
                 return query.rejected("holds_answer", fact.text)
             if fault := self._unfaithful(query, fact.text, [fact.place]):
                 return fault
@@ -98,9 +102,12 @@ class Rules:
         corpus = self._corpus
         sentences = "\n\n".join(line.text for place in places for line in corpus.lines(place))
         vouching = [(each, 0) for each in (*self._given, *(corpus.chunks[place].titled for place in places))]
-        guard = Guard(sentences, headings=vouching, is_used_nearby=corpus.index.knows, is_lenient=True)
+        knows = partial(corpus.index.knows, lang=query.lang)
+        guard = Guard(sentences, lang=query.lang, headings=vouching, is_used_nearby=knows, is_lenient=True)
         # The capital of "Use" or "Pass" makes no name of it, as it might in a question.
-        verdict = guard.check(_SENTENCE_START.sub(lambda word: _as_a_verb(word[0]), text))
+        verdict = guard.check(
+            _SENTENCE_START.sub(lambda word: _as_a_verb(word[0]), text) if query.lang is ENGLISH else text
+        )
         return query.rejected(verdict.reason, verdict.detail) if isinstance(verdict, Rejection) else None
 
 
@@ -116,17 +123,19 @@ def _stands_in(text: str, name: str) -> bool:
 
 
 def _asks_both(query: Query) -> bool:
-    first, second = (set(stems(each.question)) for each in query.facts)
-    return all(own.intersection(stems(query.text)) for own in (first - second, second - first))
+    first, second = (set(stems(each.question, query.lang)) for each in query.facts)
+    return all(own.intersection(stems(query.text, query.lang)) for own in (first - second, second - first))
 
 
 def _has_its_form(query: Query) -> bool:
-    text = query.text
-    if len(text.split()) not in _WORDS.get(query.style, _USUAL_WORDS) or "? " in text:
+    text, lang = query.text, query.lang
+    if count_words(text) not in _WORDS.get(query.style, _USUAL_WORDS) or "? " in text:
         return False
+    asks = ends_in_a_question_mark(text) or lang.question_word.match(text)
     if query.style in ("keywords", "symptom"):
-        asks = text.endswith("?") or _OPENS_A_QUESTION.match(text)
-        return not asks and (query.style == "keywords" or bool(_COMPLAINS.search(text)))
-    if query.style == "how_to":
-        return bool(_ASKS_HOW.search(text))
-    return text.endswith("?") or bool(_OPENS_A_QUESTION.match(text))
+        return not asks and (query.style == "keywords" or bool(lang.complains.search(text)))
+    return bool(
+        lang.asks_how.search(text)
+        if query.style == "how_to"
+        else asks or (lang is not ENGLISH and lang.instructs.match(text))
+    )

@@ -95,4 +95,7 @@ class Selection:
 
 
 def _word_sets(query: Query) -> list[frozenset[str]]:
-    return [frozenset(stems(text) or [text.casefold()]) for text in dict.fromkeys((query.text, query.draft))]
+    return [
+        frozenset(stems(text, query.lang) or [text.casefold()])
+        for text in dict.fromkeys((query.text, query.draft))
+    ]

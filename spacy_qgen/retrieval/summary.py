@@ -64,7 +64,10 @@ def summarize(
 
 
 def _scores(corpus: Collection, query: Query) -> tuple[float, float, float]:
-    found, relevant = corpus.index.search(query.text, DEPTH), {*query.sources, *query.also_relevant}
+    found, relevant = (
+        corpus.index.search(query.text, DEPTH, query.lang),
+        {*query.sources, *query.also_relevant},
+    )
     return query.overlap, len(relevant.intersection(found)) / len(relevant), reciprocal_rank(found, relevant)
 
 

@@ -11,6 +11,7 @@ REASONS = {
     "model_token": "It has a left-over code of the model's",
     "rare_word": "It has a made-up word",
     "dropped_symbol": "It leaves out a symbol",
+    "wrong_language": "It is not in the language of the text",
     "not_a_question": "It is no question, or only one of yes or no",
     "generic": "It asks about the text, not about its subject",
     "not_standalone": "It cannot be understood without the text",

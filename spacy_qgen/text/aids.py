@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import regex
 
-from ..lang.en.aids import ENTRY, GLOSSARY, OBJECTIVES, SUMMARY, SURELY_OBJECTIVES, TASK_WORDS
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
+from ..lang.en.aids import ENTRY, SURELY_OBJECTIVES, TASK_WORDS
 from .blocks import Block, after_marker
 from .layout import Span
 
@@ -22,24 +24,26 @@ class Aids(NamedTuple):
         return any(start <= offset < end for start, end in (*self.glossaries, *self.summaries))
 
 
-def find_aids(text: str, blocks: Sequence[Block]) -> Aids:
-    glossaries, summaries = (list(_sections(text, blocks, title)) for title in (GLOSSARY, SUMMARY))
+def find_aids(text: str, blocks: Sequence[Block], lang: LanguageRules) -> Aids:
+    glossaries, summaries = (list(_sections(text, blocks, title)) for title in (lang.glossary, lang.summary))
     found = (ENTRY.match(text, after_marker(text, each), each.end) for own in glossaries for each in own[1:])
     entries = [entry.span("term") for entry in found if entry]
     spans = ([(own[0].start, own[-1].end) for own in parts] for parts in (glossaries, summaries))
-    return Aids(list(objectives(text, blocks)), entries, *spans)
+    return Aids(list(objectives(text, blocks, lang)), entries, *spans)
 
 
-def objectives(text: str, blocks: Sequence[Block]) -> Iterator[Span]:
+def objectives(text: str, blocks: Sequence[Block], lang: LanguageRules) -> Iterator[Span]:
     """The items of each list that is announced as such. Under a bare "Objectives", one must set a task."""
     for place, lead in enumerate(blocks[:-1]):
         if lead.kind == "item" or blocks[place + 1].kind != "item":
             continue
-        if OBJECTIVES.search(title := _title(text, lead)):
+        if lang.objectives.search(title := _title(text, lead)):
             items = takewhile(lambda each: each.kind == "item", blocks[place + 1 :])
             spans = [(after_marker(text, each), each.end) for each in items]
-            if SURELY_OBJECTIVES.search(title) or any(
-                text[start:end].split()[0].lower() in TASK_WORDS for start, end in spans
+            if (
+                lang is not ENGLISH
+                or SURELY_OBJECTIVES.search(title)
+                or any(text[start:end].split()[0].lower() in TASK_WORDS for start, end in spans)
             ):
                 yield from spans
 

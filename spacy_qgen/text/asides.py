@@ -7,20 +7,18 @@ from typing import NamedTuple
 
 import regex
 
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
 from ..lang.en.asides import (
     ABOUT_CODE,
     ANNOUNCES_MYTHS,
-    BACK_MATTER,
-    CAPTION,
     CITATION,
-    EXERCISES,
     MAY_BE_A_TASK,
     MAY_BE_EXERCISES,
     MAY_BE_SOURCES,
     NO_STATEMENT,
     NOTICE,
     ON_REFERENCES,
-    POINTER,
     REFERENCE,
     REFERENCES,
     REFUTES,
@@ -52,10 +50,10 @@ class Aside(NamedTuple):
     name: str = ""  # under which it is counted, if a user might miss it
 
 
-def find_asides(text: str, sentences: Sequence[Sentence]) -> Iterator[Aside]:
+def find_asides(text: str, sentences: Sequence[Sentence], lang: LanguageRules = ENGLISH) -> Iterator[Aside]:
     """Headings, captions, sources, exercises, notices, pointers such as "Figure 3", and misread sentences."""
     blocks = list(find_blocks(text))
-    names = dict(_labelled(text, blocks)) | dict(_back_matter(text, blocks))
+    names = dict(_labelled(text, blocks, lang)) | dict(_back_matter(text, blocks, lang))
     for place, (start, end, kind, _) in enumerate(blocks):
         if kind in ("heading", "code") or place in names:
             yield Aside(start, end, "" if kind in ("heading", "code") else names[place])
@@ -65,11 +63,11 @@ def find_asides(text: str, sentences: Sequence[Sentence]) -> Iterator[Aside]:
         for left, right, *_ in sentences[first:last]:
             if (name := _name_of(text[left:right], is_by_code)) is not None:
                 yield Aside(left, right, name)
-            elif heading := run_in_heading(text[left:right]):
+            elif lang is ENGLISH and (heading := run_in_heading(text[left:right])):
                 yield Aside(left, left + len(heading))
     yield from _myths(text, sentences)
-    yield from (Aside(*span) for span in objectives(text, blocks))
-    yield from (Aside(*pointer.span()) for pointer in POINTER.finditer(text))
+    yield from (Aside(*span) for span in objectives(text, blocks, lang))
+    yield from (Aside(*pointer.span()) for pointer in lang.pointer.finditer(text))
 
 
 def _myths(text: str, sentences: Sequence[Sentence]) -> Iterator[Aside]:
@@ -102,7 +100,7 @@ def _words(text: str, block: Block) -> str:
     return text[after_marker(text, block) : block.end]
 
 
-def _labelled(text: str, blocks: Sequence[Block]) -> Iterator[tuple[int, str]]:
+def _labelled(text: str, blocks: Sequence[Block], lang: LanguageRules) -> Iterator[tuple[int, str]]:
     """The blocks that show by themselves what they are."""
     letter = ""  # of the option that could come next
     for place, (start, end, *_) in enumerate(blocks):
@@ -111,18 +109,18 @@ def _labelled(text: str, blocks: Sequence[Block]) -> Iterator[tuple[int, str]]:
         letter = chr(ord(letter) + 1) if is_option else "a" * (own.endswith("?") or "___" in own)
         if is_option:
             yield place, _EXERCISES
-        elif len(own) <= _CAPTION_CHARS and CAPTION.match(own):
+        elif len(own) <= _CAPTION_CHARS and lang.caption.match(own):
             yield place, "captions"
         elif len(own) <= _CAPTION_CHARS and (REFERENCE.match(own) or CITATION.search(own)):
             yield place, _SOURCES
 
 
-def _back_matter(text: str, blocks: Sequence[Block]) -> Iterator[tuple[int, str]]:
+def _back_matter(text: str, blocks: Sequence[Block], lang: LanguageRules) -> Iterator[tuple[int, str]]:
     """By their heading. "Sources" and "Exercises" may be a subject too, so what follows must fit."""
     for place, heading in enumerate(blocks):
         if heading.kind != "heading" or not (title := regex.sub(r"^[#\d. ]*|:$", "", _words(text, heading))):
             continue
-        for pattern, name, fits in _SECTIONS:
+        for pattern, name, fits in _sections(lang):
             if pattern.fullmatch(title):
                 inside = range(place + 1, _section_end(blocks, place))
                 own = {at: _words(text, blocks[at]) for at in inside if blocks[at].kind != "heading"}
@@ -152,11 +150,12 @@ def _may_be_a_source(block: str) -> bool:
     return _is_a_source(block) or (len(block) <= _CAPTION_CHARS and not ON_REFERENCES.search(block))
 
 
-# A heading, the name of what stands under it, and the test that half of those blocks must pass.
-_SECTIONS: list[tuple[regex.Pattern[str], str, Callable[[str], object]]] = [
-    (BACK_MATTER, _SOURCES, bool),
-    (REFERENCES, _SOURCES, _may_be_a_source),
-    (MAY_BE_SOURCES, _SOURCES, _is_a_source),
-    (EXERCISES, _EXERCISES, bool),
-    (MAY_BE_EXERCISES, _EXERCISES, MAY_BE_A_TASK.search),
-]
+def _sections(lang: LanguageRules) -> list[tuple[regex.Pattern[str], str, Callable[[str], object]]]:
+    """A heading, the name of what stands under it, and the test that half of those blocks must pass."""
+    return [
+        (lang.back_matter, _SOURCES, bool),
+        (REFERENCES, _SOURCES, _may_be_a_source),
+        (MAY_BE_SOURCES, _SOURCES, _is_a_source),
+        (lang.exercises, _EXERCISES, bool),
+        (MAY_BE_EXERCISES, _EXERCISES, MAY_BE_A_TASK.search),
+    ]

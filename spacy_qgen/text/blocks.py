@@ -11,7 +11,7 @@ from .marks import CODE, FORMULA
 MARKER = regex.compile(r"(?:\#{1,6}|[-*+•–·▪◦]|\d{1,2}[.)])\s+")
 _LINE = regex.compile(r"\S(?:[^\r\n]*\S)?")
 _BLANK_LINE = regex.compile(r"(?:\r\n|\r(?!\n)|\n)[^\r\n]*[\r\n]")
-_STOP = regex.compile(r"[.!?…。][\"'”’)\]]*$")
+_STOP = regex.compile(r"[.!?…。！？؟।][\"'”’)\]“«»」]*$")
 _WIDEST_WRAP = 160  # a longer line was not wrapped: it is a paragraph
 _STATES = regex.compile(rf"[,;]$| = |: \p{{Ll}}|{regex.escape(FORMULA)}")  # a clause, formula or definition
 _INDENT = regex.compile(r"(?r)[ \t]*")

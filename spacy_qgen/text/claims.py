@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
 from .compare import content_words, has_forms, overlap
 
 _SAME_FACT = 0.75
@@ -14,10 +16,11 @@ class Claim(NamedTuple):
 
     question: frozenset[str]
     answer: frozenset[str]
+    lang: LanguageRules
 
     @classmethod
-    def of(cls, question: str, answer: str | None) -> "Claim":
-        return cls(content_words(question), content_words(answer or ""))
+    def of(cls, question: str, answer: str | None, lang: LanguageRules = ENGLISH) -> "Claim":
+        return cls(content_words(question, lang), content_words(answer or "", lang), lang)
 
     def repeats(self, other: "Claim") -> bool:
         """Whether the two say much the same, are inverses, or one states all of the other."""
@@ -37,10 +40,10 @@ class Claim(NamedTuple):
 
     def gives_away(self, other: "Claim") -> bool:
         """Whether this question has the other's answer, beside most of what the other asks."""
-        shared = sum(has_forms(self.question, [word]) for word in other.question)
+        shared = sum(has_forms(self.question, [word], self.lang) for word in other.question)
         return (
             bool(other.answer)
-            and has_forms(self.question, other.answer)
+            and has_forms(self.question, other.answer, self.lang)
             and shared >= _GIVEN * len(other.question)
         )
 

@@ -5,57 +5,57 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from itertools import pairwise
 
-from ..lang.en.words import FUNCTION_WORDS, bases_of, root, singular
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
 from .tokens import tokenize
 
 
-def words(text: str) -> list[str]:
-    return [
-        token.key for token in tokenize(text) if token.kind != "mark" and token.key not in ("the", "a", "an")
-    ]
+def words(text: str, lang: LanguageRules = ENGLISH) -> list[str]:
+    tokens = tokenize(text, lang)
+    return [token.key for token in tokens if token.kind != "mark" and token.key not in lang.articles]
 
 
-def wording(question: str) -> tuple[str, ...]:
+def wording(question: str, lang: LanguageRules = ENGLISH) -> tuple[str, ...]:
     """What two spellings of one question share."""
-    return tuple(words(question))
+    return tuple(words(question, lang))
 
 
 @lru_cache(256)  # each draft of a target is compared with the same passage and sentence
-def content_words(text: str) -> frozenset[str]:
-    every = words(text)
-    return frozenset([singular(word) for word in every if word not in FUNCTION_WORDS] or every)
+def content_words(text: str, lang: LanguageRules = ENGLISH) -> frozenset[str]:
+    every = words(text, lang)
+    return frozenset([lang.lemma(word) for word in every if not lang.is_stop_word(word)] or every)
 
 
-def roots(text: str) -> frozenset[str]:
+def roots(text: str, lang: LanguageRules = ENGLISH) -> frozenset[str]:
     """Content words, cut so that "diffuses" and "diffusion" are one."""
-    return frozenset(map(root, content_words(text)))
+    return frozenset(map(lang.root, content_words(text, lang)))
 
 
-def root_counts(text: str) -> Counter[str]:
-    return Counter(_roots_in_order(text))
+def root_counts(text: str, lang: LanguageRules) -> Counter[str]:
+    return Counter(_roots_in_order(text, lang))
 
 
 def seams(question: str, sentence: str) -> int:
-    """How often a question joins two content words that do not follow each other in the sentence."""
-    known = set(pairwise(_roots_in_order(sentence)))
-    return sum(pair not in known for pair in pairwise(_roots_in_order(question)))
+    """How often an English question joins two content words that do not follow each other in the sentence."""
+    known = set(pairwise(_roots_in_order(sentence, ENGLISH)))
+    return sum(pair not in known for pair in pairwise(_roots_in_order(question, ENGLISH)))
 
 
-def _roots_in_order(text: str) -> list[str]:
-    return [root(singular(word)) for word in words(text) if word not in FUNCTION_WORDS]
+def _roots_in_order(text: str, lang: LanguageRules) -> list[str]:
+    return [lang.root(lang.lemma(word)) for word in words(text, lang) if not lang.is_stop_word(word)]
 
 
-def has_forms(own: Collection[str], wanted: Iterable[str]) -> bool:
+def has_forms(own: Collection[str], wanted: Iterable[str], lang: LanguageRules = ENGLISH) -> bool:
     """Whether each wanted word is there in some form, as "volcano" is in "volcanic"."""
-    bases = {base for word in own for base in bases_of(word)}
-    return all(bases & bases_of(word) for word in wanted)
+    bases = {base for word in own for base in lang.bases_of(word)}
+    return all(bases & lang.bases_of(word) for word in wanted)
 
 
-def holds(text: str, answer: str) -> bool:
-    wanted = content_words(answer)
+def holds(text: str, answer: str, lang: LanguageRules = ENGLISH) -> bool:
+    wanted = content_words(answer, lang)
     if not wanted:  # an answer of symbols alone
         return answer in text
-    return wanted <= {form for word in words(text) for form in (word, singular(word))}
+    return wanted <= {form for word in words(text, lang) for form in (word, lang.lemma(word))}
 
 
 def answer_match(first: str, second: str) -> float:

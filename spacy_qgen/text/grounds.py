@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from ..lang.en.standalone import outside_reference
 from .compare import roots
 from .passages import Outline, Span
 
@@ -14,7 +13,7 @@ def grounds_of(outline: Outline, question: str, answer: str = "", most: int = 4)
 
     A wrong answer leads to a sentence of its own, so the question's is needed to show that it is wrong.
     """
-    lookup, asked, key = outline.lookup, roots(question), roots(answer)
+    lookup, asked, key = outline.lookup, roots(question, outline.lang), roots(answer, outline.lang)
     together = lookup.matches(asked | key)
 
     def best(words: frozenset[str], found: Sequence[int]) -> int | None:
@@ -35,7 +34,9 @@ def grounds_of(outline: Outline, question: str, answer: str = "", most: int = 4)
         left -= shared
     spans = [outline.sentences[place][:2] for place in found]
     for place, span in zip(found, list(spans), strict=True):
-        if _adjoin(outline, place, place - 1) and outside_reference(outline.text[slice(*span)][:40]):
+        if _adjoin(outline, place, place - 1) and outline.lang.outside_reference(
+            outline.text[slice(*span)][:40]
+        ):
             spans.append(outline.sentences[place - 1][:2])  # it says what "they" are
     return sorted(set(spans))
 

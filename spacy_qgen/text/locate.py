@@ -10,9 +10,12 @@ import regex
 from spacy.tokens import Span
 
 from ..errors import QGenError
+from .tokens import UNSPACED
 
 _PLAIN = str.maketrans("‘’“”−–", "''\"\"--")
-_INSIDE = regex.compile(r"(?<=\w)\w|(?<=\d)[.,]\d|(?<=\d[.,])\d")  # a word or a number
+_WORD = rf"[^\W{UNSPACED}]"  # a character that the next would make one word with
+_SPACED = regex.compile(rf"(?!_){_WORD}")
+_INSIDE = regex.compile(rf"(?<={_WORD}){_WORD}|(?<=\d)[.,]\d|(?<=\d[.,])\d")  # a word or a number
 
 
 class Answer(TypedDict):
@@ -82,8 +85,8 @@ def find(text: str, answer: str) -> tuple[int, int] | None:
     body = "|".join(r"\s+".join(map(regex.escape, form.split())) for form in sorted(forms))
     body = body.replace(regex.escape("-"), r"-\s*")  # a line may wrap at a hyphen
     # "12" is not in "112", "3.12" or "12,000".
-    before = r"(?<!\w|\d[.,](?=\d))" if answer[0].isalnum() else ""
-    after = r"(?!\w|(?<=\d)[.,]\d)" if answer[-1].isalnum() else ""
+    before = rf"(?<!{_WORD}|\d[.,](?=\d))" if _SPACED.match(answer[0]) else ""
+    after = rf"(?!{_WORD}|(?<=\d)[.,]\d)" if _SPACED.match(answer[-1]) else ""
     pattern, text = f"{before}(?:{body}){after}", text.translate(_PLAIN)
     match = regex.search(pattern, text) or regex.search(pattern, text, regex.IGNORECASE | regex.FULLCASE)
     return match.span() if match else None

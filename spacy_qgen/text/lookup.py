@@ -4,12 +4,13 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Set
 
+from ..lang.base import LanguageRules
 from .compare import roots
 
 
 class Lookup:
-    def __init__(self, parts: Iterable[str]) -> None:
-        self.words = [roots(part) for part in parts]
+    def __init__(self, parts: Iterable[str], lang: LanguageRules) -> None:
+        self.words = [roots(part, lang) for part in parts]
         self._places: defaultdict[str, list[int]] = defaultdict(list)
         for place, own in enumerate(self.words):
             for word in own:

@@ -9,7 +9,8 @@ from itertools import pairwise
 import regex
 from spacy.tokens import Doc
 
-from ..lang.en.words import stem, uncapitalized
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
 from ..question import Entity
 from .aids import Aids, find_aids
 from .asides import find_asides
@@ -21,6 +22,7 @@ from .index import Index
 from .layout import Layout
 from .layout import Span as Span
 from .lookup import Lookup
+from .plain_facts import entities_in
 from .sentences import Sentence, sentences_of
 
 PASSAGE_CHARS = 1000
@@ -61,13 +63,30 @@ def entities_of(doc: Doc) -> list[Entity]:
     return entities
 
 
+def entities_for(doc: Doc, lang: LanguageRules, is_annotated: bool) -> list[Entity]:
+    """The pipeline's, if it can read the language. Few pipelines but English ones mark numbers."""
+    if lang is ENGLISH:
+        return entities_of(doc)
+    plain = entities_in(doc.text, lang)
+    if not (is_annotated and doc.has_annotation("ENT_IOB")):
+        return plain
+    own, taken = entities_of(doc), bytearray(len(doc.text))
+    for each in own:
+        taken[each.start : each.end] = b"\1" * (each.end - each.start)
+    numbers = (each for each in plain if each.label != "NAME" and 1 not in taken[each.start : each.end])
+    return sorted([*own, *numbers], key=lambda each: each.start)
+
+
 class Outline:
     """A document's sentences and entities, from which passages are cut on demand."""
 
-    def __init__(self, doc: Doc) -> None:
+    def __init__(self, doc: Doc, lang: LanguageRules = ENGLISH, is_annotated: bool = True) -> None:
+        """Without `is_annotated`, the Doc's entities and tags are those of a model for another language."""
         self.text = doc.text
-        self.sentences = sentences_of(doc)
-        self.entities = entities_of(doc)
+        self.lang = lang
+        self.is_annotated = is_annotated
+        self.sentences = sentences_of(doc, lang)
+        self.entities = entities_for(doc, lang, is_annotated)
 
     def sentence_at(self, offset: int) -> int:
         return max(bisect_right(self.sentences, offset, key=lambda sentence: sentence.start) - 1, 0)
@@ -87,24 +106,27 @@ class Outline:
 
     @cached_property
     def aids(self) -> Aids:
-        return find_aids(self.text, list(find_blocks(self.text)))
+        return find_aids(self.text, list(find_blocks(self.text)), self.lang)
 
     @cached_property
     def index(self) -> Index:
-        return Index(self.text)
+        return Index(self.text, lang=self.lang)
 
     @cached_property
     def lookup(self) -> Lookup:
         """Of the sentences. One that states nothing has no words there."""
         spans = (slice(each.start, each.end) for each in self.sentences)
-        return Lookup(self.text[span] if 0 in self.asides[span] else "" for span in spans)
+        return Lookup((self.text[span] if 0 in self.asides[span] else "" for span in spans), self.lang)
 
     @cached_property
     def asides(self) -> bytearray:
         """1 for each character that states nothing to ask about."""
         marks = bytearray(len(self.text))
         names = (name for each in self.sentences for name in self._column_names(each))
-        for start, end in (*(aside[:2] for aside in find_asides(self.text, self.sentences)), *names):
+        for start, end in (
+            *(aside[:2] for aside in find_asides(self.text, self.sentences, self.lang)),
+            *names,
+        ):
             marks[start:end] = b"\1" * (end - start)
         return marks
 
@@ -119,11 +141,11 @@ class Outline:
 
     def uses_word(self, key: str) -> bool:
         """Whether the document has a word in lower case, in the singular or the plural."""
-        return stem(key) in self._stems
+        return self.lang.stem(key) in self._stems
 
     def closest(self, text: str) -> tuple[int, int]:
         """The first of the sentences that share the most words with `text`."""
-        wanted = content_words(text)
+        wanted = content_words(text, self.lang)
         shared = [len(wanted & own) for own in self._words]
         sentence = self.sentences[shared.index(max(shared))]
         return sentence.start, sentence.end
@@ -165,11 +187,13 @@ class Outline:
 
     @cached_property
     def _stems(self) -> set[str]:
-        return set(map(stem, set(regex.findall(r"(?<![\w./@])\p{Ll}+\b", self.text))))
+        return set(map(self.lang.stem, set(regex.findall(r"(?<![\w./@])\p{Ll}+\b", self.text))))
 
     @cached_property
     def _words(self) -> list[frozenset[str]]:
-        return [content_words(self.text[sentence.start : sentence.end]) for sentence in self.sentences]
+        return [
+            content_words(self.text[sentence.start : sentence.end], self.lang) for sentence in self.sentences
+        ]
 
     def _column_names(self, sentence: Sentence) -> list[Span]:
         cells = self.layout.cells(sentence.start) if sentence.kind == "item" else ()
@@ -195,7 +219,7 @@ class Outline:
         ]
         # With its capital, a model and the guard take a column's heading for a name: "the Aurora Ferry".
         names = (name for sentence in sentences for name in self._column_names(sentence))
-        plain = (Edit(a - start, b - start, uncapitalized(self.text[a:b])) for a, b in names)
+        plain = (Edit(a - start, b - start, self.lang.uncapitalized(self.text[a:b])) for a, b in names)
         source = Edited(self.text[start:end], plain).text
         for sentence in sentences:
             edits += tidy(source, sentence.start - start, sentence.end - start)

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import regex
 
-from ..lang.en.aids import GLOSSES, IS_DEFINED, IS_GLOSSED, LABEL
-from ..lang.en.phrases import ARTICLE, NAMING, OPENING, VAGUE
-from ..lang.en.words import FUNCTION_WORDS, stem
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
+from ..lang.en.aids import GLOSSES, IS_GLOSSED, LABEL
+from ..lang.en.phrases import OPENING, VAGUE
 from ..protocols import Target
 from .compare import roots, words
 from .passages import Outline, Span
@@ -29,6 +30,7 @@ class Term(NamedTuple):
 class Terms:
     def __init__(self, outline: Outline, bold: Sequence[Span], spans: Callable[[], Iterable[Target]]) -> None:
         self._outline = outline
+        self._lang = outline.lang
         self._bold = sorted(bold)
         self._spans = spans
         self._entries = {start for start, _ in outline.aids.entries}
@@ -52,16 +54,17 @@ class Terms:
     def mentions(self, term: str) -> list[Span]:
         """In the singular or the plural, the best explained first."""
         parts = (
-            rf"{regex.escape(stem(word))}\w{{0,4}}" if len(word) > 3 else regex.escape(word)
+            rf"{regex.escape(self._start_of(word))}\w{{0,4}}" if len(word) > 3 else regex.escape(word)
             for word in term.translate(AS_TYPED).split()
         )
         text, gap = self._typed, r"[\s-]+"
         pattern = regex.compile(rf"(?i)(?<![\w-]){gap.join(parts)}(?![\w-]| (?-i:[IV]+)\b)")
         found = [
             match.span()
-            for place in self._outline.lookup.holding(roots(term))[:_MOST_SENTENCES]
+            for place in self._outline.lookup.holding(roots(term, self._lang))[:_MOST_SENTENCES]
             for match in pattern.finditer(text, *self._outline.sentences[place][:2])
-            if _key(match[0]) == _key(term) and not self._outline.asides[match.start()]
+            if _key(match[0], self._lang) == _key(term, self._lang)
+            and not self._outline.asides[match.start()]
         ]
         return sorted(found, key=lambda span: -self.definedness(*span))
 
@@ -71,11 +74,11 @@ class Terms:
 
     def like(self, text: str, near: int) -> list[str]:
         """The terms near an offset. First those whose definitions share the rarest words with `text`."""
-        outline, words = self._outline, roots(text)
-        entries = {_key(outline.text[start:end]): start for start, end in outline.aids.entries}
+        outline, words = self._outline, roots(text, self._lang)
+        entries = {_key(outline.text[start:end], self._lang): start for start, end in outline.aids.entries}
 
         def likeness(term: Term) -> float:
-            places = (term.mention[0], entries.get(_key(term.name), term.mention[0]))
+            places = (term.mention[0], entries.get(_key(term.name, self._lang), term.mention[0]))
             own = frozenset().union(*(outline.lookup.words[outline.sentence_at(at)] for at in places))
             return outline.lookup.weight(own & words) - abs(term.mention[0] - near) / _NEAR_CHARS
 
@@ -91,18 +94,17 @@ class Terms:
         return 2 * is_bold + self.cue(start, end)
 
     def cue(self, start: int, end: int) -> int:
-        """2 where its sentence defines a mention, 1 where it glosses it in passing, and else 0."""
-        text = self._outline.text
-        before = text[max(start - 30, 0) : start]
-        if NAMING.search(before) or (OPENING.search(before) and IS_DEFINED.match(text, end)):
-            return 2
-        return int(bool(GLOSSES.search(before) or IS_GLOSSED.match(text, end)))
+        return cue_at(self._outline.text, start, end, self._lang)
+
+    def _start_of(self, word: str) -> str:
+        """What its forms start with. The stem of another language may be spelt unlike the word."""
+        return ENGLISH.stem(word) if self._lang is ENGLISH else word[: max(len(word) - 2, 4)]
 
     def _distinct(self, spans: Iterable[Span]) -> list[Term]:
         terms: dict[tuple[str, ...], Term] = {}
         for name, span in self._named(spans):
-            if _key(name) not in terms:
-                terms[_key(name)] = Term(name, next(iter(self.mentions(name)), span))
+            if _key(name, self._lang) not in terms:
+                terms[_key(name, self._lang)] = Term(name, next(iter(self.mentions(name)), span))
         return list({term.mention[1]: term for term in reversed(terms.values())}.values())
 
     def _named(self, spans: Iterable[Span]) -> Iterator[tuple[str, Span]]:
@@ -111,11 +113,30 @@ class Terms:
         for start, end in spans:
             name = regex.sub(r"\s?\(.*|[.,;]$", "", " ".join(text[start:end].split()))
             is_label = LABEL.fullmatch(name)
-            is_word = any(word.isalpha() and word not in FUNCTION_WORDS for word in words(name))
+            is_word = any(
+                word.isalpha() and not self._lang.is_stop_word(word) for word in words(name, self._lang)
+            )
             if is_word and not is_label and not self._outline.asides[start]:
                 yield name, (start, min(end, start + len(name)))
 
 
-def _key(term: str) -> tuple[str, ...]:
+def cue_at(text: str, start: int, end: int, lang: LanguageRules) -> int:
+    """2 where its sentence defines a mention, 1 where it glosses it in passing, and else 0."""
+    before = text[max(start - 30, 0) : start]
+    if lang.naming.search(before) or (_opens(before, lang) and lang.defining.match(text, end)):
+        return 2
+    return int(lang is ENGLISH and bool(GLOSSES.search(before) or IS_GLOSSED.match(text, end)))
+
+
+def _opens(before: str, lang: LanguageRules) -> bool:
+    """Whether at most an article has come since the sentence began."""
+    if lang is ENGLISH:
+        return bool(OPENING.search(before))
+    return not lang.article.sub("", regex.split(r"[.!?]\s+|\n", before)[-1])
+
+
+def _key(term: str, lang: LanguageRules) -> tuple[str, ...]:
     """What a term's singular and plural share. "Chlorophyll a" keeps its letter."""
-    return tuple(map(stem, regex.findall(r"\w+", ARTICLE.sub("", term.lower().translate(AS_TYPED)))))
+    return tuple(
+        map(lang.stem, regex.findall(r"\w+", lang.article.sub("", term.lower().translate(AS_TYPED))))
+    )

@@ -5,9 +5,12 @@ from typing import Literal, NamedTuple
 
 import regex
 
+from ..lang.base import LanguageRules
+from ..lang.en import ENGLISH
 from ..lang.en.words import ABBREVIATIONS, CARDINALS, MULTIPLIERS, NUMBER_WORDS
 
-_LETTER = r"[\p{L}\p{M}\u00ad\u200b-\u200d\u2060]"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"  # scripts with no spaces
+_LETTER = rf"(?![{UNSPACED}])[\p{{L}}\p{{M}}\u00ad\u200b-\u200d\u2060]"
 _TOKEN = regex.compile(
     rf"""
       (?P<number>
@@ -15,17 +18,18 @@ _TOKEN = regex.compile(
         (?: \p{{Sc}}\s? )?
         (?: (?<![\w.)]) \. )?
         (?: \d{{1,3}} (?: [ \u00a0\u2009\u202f] \d{{3}} \b )+ | \p{{N}}+ )
-        (?: (?: [.,:/⁄⁻] | \^[-−]? ) \p{{N}}+ )*
+        (?: (?: [.,:/⁄⁻٫٬] | \^[-−]? ) \p{{N}}+ )*
         (?: (?: st|nd|rd|th ) \b | (?<=\d0) ['’]?s \b | \s?% | \s+ per \s? cent \b )?
       )
     | (?P<skip>
-        (?<=[\w.™®]) ['’][sS]\b | ['’‘"“”™®©*_\p{{Cf}}]
+        (?<=[\w.™®]) ['’][sS]\b | ['’‘"“”„«»™®©*_\p{{Cf}}]
       | (?<=\w) [-‐‑–] (?= (?: [ \t]* [\r\n] \s* )? \w )
       | (?<= (?: hundred|thousand ) \s+ ) and \b
       )
     | (?P<word>
-        \p{{L}} (?: \.\p{{L}}\b )+
-      | \p{{L}} (?: {_LETTER} | \p{{N}} | \(\p{{Lu}}\w*\) | ['’](?![sS]\b)\p{{L}} )*
+        [\p{{Katakana}}ー]+ | \p{{Hiragana}}+ | (?=\p{{L}}) [{UNSPACED}] \p{{M}}*
+      | \p{{L}} (?: \.\p{{L}}\b )+
+      | \p{{L}} (?: {_LETTER} | (?<!\p{{Lo}}) \p{{N}} | \(\p{{Lu}}\w*\) | ['’](?![sS]\b)\p{{L}} )*
         (?: (?<=\p{{Lu}}) (?: \+\+ | \# ) )?
       )
     | (?P<mark> °\s?[CFKcf]\b | \S )
@@ -33,6 +37,8 @@ _TOKEN = regex.compile(
     regex.VERBOSE,
 )
 _INVISIBLE = regex.compile(r"[\p{Cf}\s]")
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
+_THOUSANDS = {False: regex.compile(r"[,٬](?=\d{3}(?!\d))|'"), True: regex.compile(r"\.(?=\d{3}(?!\d))|'")}
 _SAME = str.maketrans({"−": "-", "–": "-", "’": "'", "⁄": "/", "℃": "°c", "℉": "°f"})
 AS_TYPED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")  # only in a word: H2O is H₂O, but 1012 is not 101₂
 
@@ -51,15 +57,24 @@ def fold(text: str) -> str:
     return _INVISIBLE.sub("", unicodedata.normalize("NFC", text.casefold()).translate(_SAME))
 
 
-def tokenize(text: str) -> list[Token]:
+def count_words(text: str) -> int:
+    """In a script with no spaces, two characters make about a word."""
+    return len(text.split()) + (0 if text.isascii() else len(_UNSPACED.findall(text)) // 2)
+
+
+def tokenize(text: str, lang: LanguageRules = ENGLISH) -> list[Token]:
     """Words, numbers and marks, less quotes, possessives, inner hyphens and the dots of abbreviations."""
     tokens: list[Token] = []
     for match in _TOKEN.finditer(text):
+        start, end = match.span()
         if match.lastgroup == "skip":
-            if tokens and match[0][0] in "'’" and tokens[-1].end == match.start():
+            if tokens and match[0][0] in "'’" and tokens[-1].end == start:
                 tokens[-1] = tokens[-1]._replace(owns=True)
             continue
-        token = _token(match)
+        if lang is not ENGLISH and (elided := lang.elision.match(text, start, end)):
+            tokens.append(Token(fold(elided[0]), "word", elided[0], *elided.span()))
+            start = elided.end()
+        token = _token(text[start:end], str(match.lastgroup), start, lang)
         last = tokens[-1] if tokens else None
         if last and _is_abbreviation_dot(last, token):
             continue
@@ -71,14 +86,16 @@ def tokenize(text: str) -> list[Token]:
     return tokens
 
 
-def _token(match: regex.Match[str]) -> Token:
-    key = fold(match[0])
-    if match.lastgroup == "mark":
-        return Token(key, "mark", match[0], *match.span())
-    if match.lastgroup == "word" and key not in NUMBER_WORDS:
-        return Token(key.replace(".", "").translate(AS_TYPED), "word", match[0], *match.span())
-    key = regex.sub(r",(?=\d{3}(?!\d))|'", "", key).replace("percent", "%")
-    return Token(key, "number", match[0], *match.span())
+def _token(text: str, group: str, start: int, lang: LanguageRules) -> Token:
+    key, end = fold(text), start + len(text)
+    if group == "mark":
+        return Token(key, "mark", text, start, end)
+    if group == "word" and key not in lang.number_words:
+        return Token(key.replace(".", "").translate(AS_TYPED), "word", text, start, end)
+    if not key.isascii():  # ١٧٥٦ and １７５６ are 1756
+        key = regex.sub(r"\d", lambda digit: str(int(digit[0])), key)
+    key = _THOUSANDS[lang.has_decimal_comma].sub("", key).replace("percent", "%")
+    return Token(lang.number_words.get(key, key), "number", text, start, end)
 
 
 def _is_abbreviation_dot(last: Token, token: Token) -> bool:
@@ -100,7 +117,7 @@ def _continues_number(last: Token, token: Token, gap: str) -> bool:
 
 def without_stop(text: str) -> str:
     """Less a final full stop, unless it belongs to an abbreviation such as "U.S." or "Inc."."""
-    bare = text.rstrip(". ")
+    bare = text.rstrip(". 。")
     last = bare.rpartition(" ")[2]
     is_short = regex.fullmatch(r"(?:\p{L}{1,2}\.)+\p{L}", last) or (
         last.istitle() and last.lower() in ABBREVIATIONS

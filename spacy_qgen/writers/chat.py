@@ -1,13 +1,14 @@
 """The writer that has a chat model pick what to ask, and write question, answer and evidence."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import regex
 
 from ..ask.records import Item, Task, Verdict
 from ..delex.names import Mask
+from ..lang.en import ENGLISH
 from ..lang.en.asides import SEE_EXHIBIT
-from ..lang.en.questions import CITES_THE_TEXT, finish
 from ..models.chat import Prompt, Reply
 from ..models.conversation import Conversation
 from ..models.script import Script
@@ -16,10 +17,11 @@ from ..text.locate import find
 from ..text.passages import Span
 from ..text.tokens import without_stop
 from .replies import Written, items_in, likelihood
+from .request import language_request
 
 FIELDS = ("passage", "headings", "count", "notes", "answer", "style")
 _SPARE = 1  # reading a passage costs more than a spare question on it
-_ITEM_TOKENS = 90
+_ITEM_TOKENS, _OTHER_TOKENS = 90, 140  # in English, and in any other language
 _UNSCORED = 0.5
 _STYLES = {
     "why": "that ask why or how",
@@ -47,11 +49,12 @@ class ChatWriter:
         headings = " > ".join(mask.hide(outline.text[slice(*span)]) for span in task.headings)
         lines = [mask.hide(_line(task, span)) for span in _sentences(task)]
         answer = mask.hide(task.whole_answer or "")
-        notes = filter(None, (_focus(task, mask), self._level, *_notes(task, mask)))
+        language = language_request(self.conversation.model.name, task.lang, "every question and answer")
+        notes = filter(None, (_focus(task, mask), self._level, *_notes(task, mask), language))
         count = task.count + _SPARE * (not task.answer)
         name = "answer" if task.answer else "deep" if task.kind.is_inferred else "short"
         return self._scripts[name].prompt(
-            count * _ITEM_TOKENS * (1 + task.kind.is_inferred),
+            count * (_OTHER_TOKENS if language else _ITEM_TOKENS) * (1 + task.kind.is_inferred),
             passage="\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1)),
             headings=headings or "none",
             count=f"{count} question{'s' * (count > 1)}",
@@ -91,6 +94,8 @@ def _notes(task: Task, mask: Mask) -> Iterator[str]:
         yield "Ask why or how, where the answer allows it."
     if task.kind.name == "choice" and not task.answer:
         yield "Keep each answer under eight words."
+    elif task.lang is not ENGLISH and not (task.answer or task.kind.is_inferred):
+        yield "Keep each answer short."  # the examples show that only for English
     if task.secrets:
         yield f"Do not mention: {'; '.join(map(mask.hide, task.secrets))}."
     if task.tried:
@@ -110,13 +115,12 @@ def _items(task: Task, mask: Mask, reply: Reply) -> Sequence[Verdict]:
 
 
 def _item(task: Task, written: Written, score: float) -> Item:
-    question = finish(CITES_THE_TEXT.sub("", written.question))
+    question = task.lang.finish(task.lang.cites_the_text.sub("", written.question))
+    item = Item(task, question, task.answer, task.answer_span, score=score, signals={"likelihood": score})
     if task.answer:
-        return Item(task, question, task.answer, task.answer_span, score=score)
+        return item
     answer, evidence = without_stop(written.answer) or None, tuple(_cited(task, written.evidence))
-    return Item(
-        task, question, answer, evidence=evidence, score=score, explanation=written.explanation or None
-    )
+    return replace(item, answer=answer, evidence=evidence, explanation=written.explanation or None)
 
 
 def _cited(task: Task, evidence: str) -> list[Span]:

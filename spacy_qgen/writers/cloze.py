@@ -15,5 +15,7 @@ class ClozeWriter:
 def _item(task: Task) -> Verdict:
     gap = gap_of(task.source.outline, task.target)
     stem, sentence = gap.filled(BLANK), task.passage.line.text
-    score = promise(stem, task.target.score, sentence, sentence)  # the target's stands in for a likelihood
+    score = promise(
+        stem, task.target.score, sentence, sentence, task.lang
+    )  # the target's stands in for a likelihood
     return flaw_of(gap) or Item(task, stem, task.answer, task.answer_span, score=score)

@@ -8,13 +8,13 @@ import regex
 from ..ask.records import Item
 from ..checks.support import asked_in
 from ..delex.names import Mask
-from ..lang.en.phrases import ARTICLE
 from ..models.chat import Prompt
 from ..models.conversation import Conversation
 from ..models.script import Script
 from ..text.compare import holds, words
 from ..text.tokens import without_stop
 from .replies import lines_in
+from .request import language_request
 
 FIELDS = ("question", "answer", "evidence", "terms", "notes")
 _OPTIONS = 5
@@ -48,24 +48,34 @@ class ChatGuesser:
             if mask.placeholders
             else ""
         )
-        return self.script.prompt(_OPTIONS * (8 + 2 * len(regex.findall(r"\w+", key))), notes=notes, **fields)
+        language = language_request(self.conversation.model.name, item.lang, "the options")
+        tokens = 8 + (len(key) if language else 2 * len(regex.findall(r"\w+", key)))
+        return self.script.prompt(_OPTIONS * tokens, notes=f"{notes} {language}".strip(), **fields)
 
 
 def _siblings(item: Item) -> list[str]:
     """For a key that is a term or a name, others of its sort. A small model copies any that it gets."""
-    source, key = item.task.source, ARTICLE.sub("", item.answer or "")
+    source, key = item.task.source, item.lang.article.sub("", item.answer or "")
     if len(key.split()) > _TERM_WORDS:
         return []
     start, end = item.answer_span or item.evidence[0]
     terms = source.terms.like(f"{item.text} {key}", start)
-    if source.outline.index.capitalizes(words(key)[-1] if words(key) else ""):
+    if not item.lang.is_noun(key) and source.outline.index.capitalizes(
+        words(key, item.lang)[-1] if words(key, item.lang) else ""
+    ):
         names = source.peers.named_like((start, end)) if item.answer_span else []
         like = [
-            *(each for each in (*terms, *source.peers.names) if words(each)[-1:] == words(key)[-1:]),
+            *(
+                each
+                for each in (*terms, *source.peers.names)
+                if words(each, item.lang)[-1:] == words(key, item.lang)[-1:]
+            ),
             *names[:2],
         ]
     else:
-        is_term = any(holds(key, term.name) for term in source.terms.all)
-        like = [each for each in terms if is_term and each[:1].islower()]
+        is_term = any(holds(key, term.name, item.lang) for term in source.terms.all)
+        like = [each for each in terms if is_term and (each[:1].islower() or item.lang.is_noun(each))]
     said = f"{item.text} {key}"
-    return list(dict.fromkeys(ARTICLE.sub("", each) for each in like if not holds(said, each)))[:_TERMS]
+    return list(
+        dict.fromkeys(item.lang.article.sub("", each) for each in like if not holds(said, each, item.lang))
+    )[:_TERMS]

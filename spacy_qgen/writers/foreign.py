@@ -10,7 +10,6 @@ from ..checks.drafts import unnumbered
 from ..checks.score import grounding
 from ..errors import QGenError
 from ..kinds.catalog import KINDS, kind_of
-from ..lang.en.questions import TRUE_OR_FALSE
 from ..protocols import Target
 from ..question import Rejection
 from ..text.grounds import grounds_of
@@ -33,10 +32,10 @@ def item_of(
     choices, also_right = (tuple(map(restore, _texts(draft, name))) for name in ("choices", "also_right"))
     if not isinstance(meta := draft.get("meta") or {}, Mapping):
         raise QGenError(f"A draft's meta must be a dict, not {meta!r:.80}.")
-    text = unnumbered(text)
-    kind = KINDS[kind_of(text, answer, choices, draft.get("kind"))]
+    text, lang = unnumbered(text), source.outline.lang
+    kind = KINDS[kind_of(text, answer, choices, draft.get("kind"), lang)]
     if kind.name == "true_false":
-        text, answer, choices = TRUE_OR_FALSE.sub("", text), answer.lower(), ()
+        text, answer, choices = lang.true_or_false.sub("", text), lang.truth_of(answer) or answer.lower(), ()
         if answer not in ("true", "false"):
             return Rejection(text, "key_not_an_option", f"the answer {answer!r} is neither true nor false")
     key = "" if kind.name == "true_false" else answer
@@ -45,7 +44,7 @@ def item_of(
     passage = source.outline.of_sentences(grounds)
     task = Task(source, kind, Target(passage.start, passage.end, 1.0), passage)
     item = Item(task, text, answer or None, evidence=tuple(grounds), choices=choices, also_right=also_right)
-    score = grounding(f"{text} {key}", passage.line.text)  # until a model has verified it
+    score = grounding(f"{text} {key}", passage.line.text, lang)  # until a model has verified it
     span = find_within(source.outline.text, grounds, key)
     return replace(item, answer_span=span, score=score, explanation=explanation or None, meta=dict(meta))
 

@@ -8,8 +8,6 @@ from ..ask.records import Item, Task, Verdict
 from ..checks.score import likelihood_of, promise
 from ..delex.masking import Masking
 from ..delex.placeholders import Mention
-from ..lang.en.questions import finish
-from ..lang.en.standalone import outside_reference
 from ..protocols import Draft, DraftRanker, Generator, Request, instructable
 from ..question import Rejection
 from ..text.passages import PROMPT_CHARS, Passage
@@ -42,6 +40,7 @@ class Exchange:
         sentence = task.source.outline.line(*span) if span else line
         drafts = drafts or max(DRAFTS, 2 * task.count + 2)
         self.unmasked = Request(line, answer, drafts, task.opening, seed, free, task.retry, sentence)
+        self._lang = task.lang
         self._masking = masking_of(task, shown, generator, free)
 
     @property
@@ -54,7 +53,7 @@ class Exchange:
         restore = cache(self._masking.restore)  # a request's drafts share their triples
         return [
             Draft(
-                finish(restore(draft.text)),
+                self._lang.finish(restore(draft.text)),
                 draft.score,
                 tuple((restore(head), relation, restore(tail)) for head, relation, tail in draft.triples),
             )
@@ -100,9 +99,13 @@ class Seq2SeqWriter:
             ]
         ranked = zip(self.ranker(drafts, request), drafts, strict=True)
         items: dict[str, Verdict] = {}
-        for _, draft in sorted(ranked, key=lambda pair: (bool(outside_reference(pair[1].text)), -pair[0])):
+        for _, draft in sorted(
+            ranked, key=lambda pair: (bool(task.lang.outside_reference(pair[1].text)), -pair[0])
+        ):
             if draft.text not in items and draft.text not in task.tried:
-                score = promise(draft.text, likelihood_of(draft), request.sentence, request.passage)
+                score = promise(
+                    draft.text, likelihood_of(draft), request.sentence, request.passage, task.lang
+                )
                 meta = {"triples": draft.triples} if draft.triples else {}
                 signals = {"likelihood": likelihood_of(draft)}
                 items[draft.text] = Item(

@@ -110,7 +110,7 @@ def test_a_number_wrapped_at_its_hyphen_stays_whole():
 
 
 def test_a_spent_budget_is_named_though_no_draft_was_rejected():
-    languages = itertools.chain([None], itertools.repeat("fr"))
+    languages = itertools.chain([None, None], itertools.repeat("fr"))  # the whole text comes first
     with mock.patch("spacy_qgen.plan.tasks.other_language", side_effect=languages):
         report = pipeline(n=2)(CHRONICLE)._.qgen_report
     assert (report.returned, report.rejected) == (1, ())
@@ -120,7 +120,7 @@ def test_a_spent_budget_is_named_though_no_draft_was_rejected():
 def test_foreign_text_spends_the_budget_too():
     with mock.patch("spacy_qgen.plan.tasks.other_language", return_value="fr") as check:
         reason = pipeline(n=2)(CHRONICLE)._.qgen_report.reason
-    assert check.call_count == 16 and "English-only" in reason
+    assert check.call_count == 1 + 16 and "English-only" in reason
 
 
 def test_the_reader_drops_what_it_answers_differently_and_reads_no_more_than_it_must():

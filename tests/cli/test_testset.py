@@ -154,7 +154,7 @@ def test_a_file_that_cannot_be_read_costs_only_itself(server):
     [
         ('{"id": 1, "text": "A."}\n{"id": "1", "text": "B."}', "2 documents have the id '1'"),
         ('{"body": "A."}', 'The row has no "text"'),
-        ('{"text": "Too short."}', "needs a chunk with 8 words or more of English"),
+        ('{"text": "Too short."}', "needs a chunk with 8 words or more of prose"),
     ],
 )
 def test_input_that_gives_no_set_leaves_nothing(server, rows, cause):

@@ -1,1 +1,3 @@
 """English: word lists, and the patterns of its sentences and questions."""
+
+from .english import ENGLISH as ENGLISH

@@ -14,7 +14,6 @@ from ...kinds.catalog import KINDS
 from ...pipeline.component import component_of
 from ...protocols import Target
 from ...question import Rejection
-from ...text.passages import Outline
 from ...writers.seq2seq import DRAFTS, Exchange
 from ..training.corpus import doc_of
 from ..training.pairs import Pair
@@ -55,10 +54,7 @@ def beams(nlp: Language, pairs: Sequence[Pair], outputs: int = 1) -> Iterator[li
     later = nlp.pipe_names[nlp.pipe_names.index(qgen.name) :]
     docs = nlp.pipe((pair.text for pair in pairs), disable=later, batch_size=_BATCH)
     for batch in minibatch(zip(pairs, docs, strict=True), _BATCH):
-        tasks = [
-            _task(pair, Source(Outline(doc), qgen.mentions(doc)), generator.takes_answer)
-            for pair, doc in batch
-        ]
+        tasks = [_task(pair, qgen.source_of(doc), generator.takes_answer) for pair, doc in batch]
         exchanges = [Exchange(task, task.passage, generator, settings.seed) for task in tasks]
         count = outputs if settings.is_deep else max(outputs, DRAFTS)
         requests = [replace(exchange.request, drafts=count) for exchange in exchanges]

@@ -1,0 +1,42 @@
+"""Which language a quiz's instructions are in, and how HTML says so."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from ..lang.base import LanguageRules
+from ..lang.catalog import marked_language
+from ..lang.detect import language_of
+from ..lang.en import ENGLISH
+from ..question import Question
+
+
+def languages_of(questions: Sequence[Question]) -> list[LanguageRules]:
+    """Of one document's questions. One that does not say, as a teacher's own, goes with the others."""
+    marked = [marked_language(each.meta) for each in questions]
+    if all(marked):
+        return list(filter(None, marked))
+    usual = (
+        commonest(filter(None, marked)) if any(marked) else language_of(" ".join(q.text for q in questions))
+    )
+    return [each or usual for each in marked]
+
+
+def commonest(languages: Iterable[LanguageRules]) -> LanguageRules:
+    return next((lang for lang, _ in Counter(languages).most_common(1)), ENGLISH)
+
+
+def attributes(lang: LanguageRules, around: LanguageRules | None = None) -> str:
+    """For an element's opening tag. There are none inside an element of the same language."""
+    if lang is around:
+        return ""
+    return f' lang="{lang.code}"' + f' dir="{lang.direction}"' * (lang is not ENGLISH or around is not None)
+
+
+def in_language(html: str, lang: LanguageRules) -> str:
+    """For another program's page, whose own language is not known."""
+    return f"<div{attributes(lang)}>{html}</div>" if html and lang is not ENGLISH else html
+
+
+def in_direction(html: str, lang: LanguageRules) -> str:
+    """For an option, which a program may show in a list or a report, and so stays bare if it can."""
+    return in_language(html, lang) if lang.direction == "rtl" else html
