@@ -12,7 +12,7 @@ from spacy_qgen.checks.guard import Guard
 from spacy_qgen.lang.catalog import rules_for
 from spacy_qgen.pipeline.witness import names_in
 
-from .judge import Found
+from .judge import Found, stands_in
 from .squad import parser, read_paragraphs
 from .swaps import swaps_of
 
@@ -22,10 +22,20 @@ _NAMES = {"PER", "PERSON", "LOC", "GPE", "ORG"}
 def found_in(doc: Doc) -> list[Found]:
     """What both the NER and the tagger take for a name, and what the tagger takes for a number."""
     names = [span for span in doc.ents if span.label_ in _NAMES and any(t.pos_ == "PROPN" for t in span)]
-    numbers = [token for token in doc if token.pos_ == "NUM" and not any(token in each for each in names)]
+    tagged = (token for token in doc if token.pos_ == "NUM" and token.text[0].isalnum())  # not "°C"
+    numbers = [token for token in tagged if not any(token in each for each in names)]
     return [
         *(Found(span.text, span.label_, span.start_char, span.end_char) for span in names),
         *(Found(token.text, "CARDINAL", token.idx, token.idx + len(token)) for token in numbers),
+    ]
+
+
+def _others(pool: list[str], passage: str) -> list[str]:
+    """The "Luthers" of a passage on Luther is no other name."""
+    return [
+        each
+        for each in pool
+        if not any(stands_in(own, passage) for own in (f"{each}s", each.removesuffix("s")))
     ]
 
 
@@ -61,7 +71,9 @@ def main() -> None:
         for question in paragraph.questions:
             # A swap in a rejected question would be rejected whatever the guard made of the swap.
             for entity in () if put(guard, "people's questions", question, False) else found[question]:
-                for kind, text in swaps_of(entity, paragraph.text, pools[entity.label], rng).items():
+                for kind, text in swaps_of(
+                    entity, paragraph.text, _others(pools[entity.label], paragraph.text), rng
+                ).items():
                     put(guard, kind, question[: entity.start] + text + question[entity.end :], True)
     for kind in sorted(made):
         print(f"{kind}: {caught[kind]} of {made[kind]} rejected ({caught[kind] / made[kind]:.1%})")

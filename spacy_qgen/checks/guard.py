@@ -86,7 +86,8 @@ class Guard:
                 return Rejection(question, f"unfaithful_{fact.kind}", f"the passage lacks {words!r}")
             entities.append(entity)
         for name in filter(self._escapes_the_rules, self._witness(question)):
-            if not any(index.holds(name) for *_, index in self._vouching("name")):
+            parts = name.split() if self._lang.capitalizes_nouns else [name]
+            if not any(all(map(index.holds, parts)) for *_, index in self._vouching("name")):
                 return Rejection(question, "unfaithful_name", f"the passage lacks {name!r}")
         return tuple(dict.fromkeys(entities))
 
@@ -104,7 +105,7 @@ class Guard:
     def _escapes_the_rules(self, name: str) -> bool:
         if self._lang is ENGLISH:
             return name.islower()
-        return name == name.lower() or self._lang.is_noun(name)
+        return name == name.lower() or any(map(self._lang.is_noun, name.split()))
 
     def _debris(self, question: str, tokens: Sequence[Token]) -> Rejection | None:
         """What a model leaves behind that is neither a name nor a number."""

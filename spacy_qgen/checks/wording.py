@@ -32,7 +32,7 @@ def flaw_of(
     """Why a question is of no use even if it is faithful."""
     # A span answers only a question with a question word, not one that takes yes or no.
     is_open = answer is None or is_deep or lang is not ENGLISH or QUESTION_WORD.search(question)
-    asks = lang.instructs.match(question) or (is_open and ends_in_a_question_mark(question))
+    asks = lang.instructs.match(question) or (is_open and lang.is_question(question))
     if not asks or count_words(question) < 3:
         return Rejection(question, "not_a_question")
     if generic := about_the_text(question, passage, is_deep, lang):
@@ -50,7 +50,3 @@ def about_the_text(question: str, passage: str, is_deep: bool, lang: LanguageRul
         if about[1].lower() not in (*words(passage, lang), *speakers):
             return Rejection(question, "generic", about[0])
     return None
-
-
-def ends_in_a_question_mark(text: str) -> bool:
-    return text.rstrip("\"”'").endswith(("?", "？", "؟"))

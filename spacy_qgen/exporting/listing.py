@@ -95,7 +95,7 @@ def _why(rejection: Rejection) -> str:
 
 
 def _questions(result: Result, first: int) -> Iterator[str]:
-    languages = languages_of(result.questions)
+    languages = languages_of(result)
     for number, (question, lang) in enumerate(zip(result.questions, languages, strict=True), first):
         page = f" (page {printable(question.meta['page'])})" if "page" in question.meta else ""
         yield f"{number:3}. {printable(as_asked(question, lang))}{page}"

@@ -54,7 +54,7 @@ def category_for(results: Iterable[Result], paper: Paper) -> str:
 
 
 def _untitled(results: Iterable[Result]) -> str:
-    return commonest(lang for each in results for lang in languages_of(each.questions)).phrasebook.quiz
+    return commonest(lang for each in results for lang in languages_of(each)).phrasebook.quiz
 
 
 def _heading(text: str) -> str:

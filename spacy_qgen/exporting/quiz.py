@@ -165,7 +165,7 @@ def by_document(results: Iterable[Result]) -> Iterator[tuple[Result, list[Item]]
     number = 0
     for result in results:
         items = []
-        for question, lang in zip(result.questions, languages_of(result.questions), strict=True):
+        for question, lang in zip(result.questions, languages_of(result), strict=True):
             number += 1
             counts[str(result.id)] += 1
             key = (result.has_own_ids and question.id) or f"{result.id}-q{counts[str(result.id)]}"

@@ -1,24 +1,23 @@
 """Which language a quiz's instructions are in, and how HTML says so."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from ..lang.base import LanguageRules
 from ..lang.catalog import marked_language
 from ..lang.detect import language_of
 from ..lang.en import ENGLISH
-from ..question import Question
+from ..reading.document import Result
 
 
-def languages_of(questions: Sequence[Question]) -> list[LanguageRules]:
+def languages_of(result: Result) -> list[LanguageRules]:
     """Of one document's questions. One that does not say, as a teacher's own, goes with the others."""
-    marked = [marked_language(each.meta) for each in questions]
-    if all(marked):
-        return list(filter(None, marked))
-    usual = (
-        commonest(filter(None, marked)) if any(marked) else language_of(" ".join(q.text for q in questions))
-    )
-    return [each or usual for each in marked]
+    marked = [marked_language(each.meta) for each in result.questions]
+    if any(marked) or not marked:
+        return [each or commonest(filter(None, marked)) for each in marked]
+    # A name can make a short question look foreign, so the text must be so too.
+    is_english = result.text and language_of(result.text) is ENGLISH
+    return [ENGLISH if is_english else language_of(" ".join(q.text for q in result.questions))] * len(marked)
 
 
 def commonest(languages: Iterable[LanguageRules]) -> LanguageRules:

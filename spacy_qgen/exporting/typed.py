@@ -56,10 +56,12 @@ def typed_forms(
 
 
 def _in_another_language(rights: Sequence[str], before: str, lang: LanguageRules) -> list[str]:
-    """Each with and without its article. One with a capital may belong to a name, as in "La Paz"."""
+    """Each with and without its article. That of a name, as in "La Paz", stays."""
     article = lang.article.match(last[0]) if (last := regex.search(r"(?r)\p{L}+[ '’]$", before)) else None
     texts = [*rights, *(article[0].lower() + each for each in rights[:1] if article)]
-    texts += (lang.article.sub("", each) for each in rights if each[0].islower())
+    for right, bare in ((each, lang.article.sub("", each)) for each in rights):
+        if bare and (right[0].islower() or bare[0].islower() or lang.is_noun(bare)):
+            texts.append(bare)
     forms = (
         form for each in texts for form in (each, _without_separators(each, ".,"[not lang.has_decimal_comma]))
     )

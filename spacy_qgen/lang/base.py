@@ -1,5 +1,6 @@
 """The rules that serve any language. A language's own file overrides what it knows better."""
 
+import unicodedata
 from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 from typing import ClassVar
@@ -35,6 +36,8 @@ class LanguageRules:
     inflects_names = True
     not_numbers: frozenset[str] = frozenset()  # number words that more often mean something else
     date_glue: frozenset[str] = frozenset()  # the "de" of "4 de julio"
+    percent = NEVER  # after a number
+    before_nouns = NEVER  # a word such as "which", which no name follows
     ordinal_dot = NEVER  # that ends no sentence
 
     # Questions.
@@ -151,11 +154,25 @@ class LanguageRules:
     def is_word(self, word: str) -> bool:
         """Whether a word in lower case is an ordinary one."""
         known = libraries.dictionary(self.code)
-        return self.is_stop_word(word.casefold()) or word in known
+        return self.is_stop_word(word.casefold()) or unicodedata.normalize("NFC", word) in known
 
     def is_noun(self, word: str) -> bool:
         """Whether a word has its capital only because it is a noun."""
         return False
+
+    def is_place(self, word: str) -> bool:
+        return word in self._places
+
+    def often_opens(self, word: str) -> bool:
+        """Whether it is of a class that starts sentences, as a verb or an adverb does, and so is no name."""
+        return False
+
+    def is_question(self, text: str) -> bool:
+        """By its end. Not every script has a question mark, so without rules only a full stop tells."""
+        end = text.rstrip("\"”'»“ ")
+        return (
+            not end.endswith((".", "。")) if self.question_word is NEVER else end.endswith(("?", "？", "؟"))
+        )
 
     def is_nationality(self, word: str) -> bool:
         return self.lemma(word) in self._nationalities
@@ -200,9 +217,9 @@ class LanguageRules:
 
     def outside_reference(self, text: str) -> str | None:
         """A word such as "he" or "this" that points to nothing in `text`."""
-        if found := self.demonstratives.search(text):
+        if found := _first_plain(self.demonstratives, text):
             return found[0]
-        if not (found := self.pronouns.search(text)):
+        if not (found := _first_plain(self.pronouns, text)):
             return None
         before = regex.findall(r"\p{L}+['’]?", text[: found.start()])
         content = [word for word in before if not self.is_stop_word(word.casefold().replace("’", "'"))]
@@ -245,3 +262,12 @@ class LanguageRules:
     @cached_property
     def _nationalities(self) -> frozenset[str]:
         return libraries.nationalities(self.code)
+
+    @cached_property
+    def _places(self) -> frozenset[str]:
+        return libraries.places(self.code)
+
+
+def _first_plain(pattern: Pattern, text: str) -> regex.Match[str] | None:
+    """Not a name that is spelt the same, as in "Muhammad Ali" and "Alemania del Este"."""
+    return next((each for each in pattern.finditer(text) if each.start() < 2 or each[0][0].islower()), None)

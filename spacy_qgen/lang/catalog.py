@@ -1,7 +1,6 @@
 """Finding a language's rules, by its code or by what a user calls it."""
 
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Mapping
 from importlib import import_module
 from importlib.util import find_spec
 
@@ -13,18 +12,17 @@ from . import libraries
 from .base import LanguageRules
 
 _CODE = regex.compile(r"[a-z]{2,3}")
+_BUILT: dict[str, LanguageRules] = {}  # one of each, since rules keep what they have looked up
 
 
 def rules_for(code: str) -> LanguageRules:
     """Those of a class with that code, such as the one in this folder's file of that name, or the base."""
     if code not in LanguageRules.known and _CODE.fullmatch(code) and find_spec(f"{__package__}.{code}"):
         import_module(f"{__package__}.{code}")
-    return _built(LanguageRules.known.get(code, LanguageRules), code)
-
-
-@cache
-def _built(rules: Callable[[str], LanguageRules], code: str) -> LanguageRules:
-    return rules(code)
+    rules = LanguageRules.known.get(code, LanguageRules)
+    if type(_BUILT.get(code)) is not rules:
+        _BUILT[code] = rules(code)
+    return _BUILT[code]
 
 
 def has_own_rules(code: str) -> bool:

@@ -1,5 +1,6 @@
 """German."""
 
+import unicodedata
 from collections.abc import Iterator
 
 import regex
@@ -12,9 +13,7 @@ from .phrasebook import Phrasebook
 _TEXT = "Text|Abschnitt|Absatz|Passage"
 _UMLAUTS = {"a": "ä", "o": "ö", "u": "ü", "au": "äu"}
 _LAST_VOWEL = regex.compile(r"(?:au|[aou])(?=[^aeiou]*(?:e[lnr])?$)")
-_NOUN_ENDING = regex.compile(
-    r"\w{3}(?:ung|heit|keit|schaft|tät|ion|ismus|nis|tum|ment|ik|ie|ur|ese|enz|anz)$"
-)
+_NOUN_ENDING = regex.compile(r"\w{3}(?:ung|heit|keit|schaft|tät|tion|ismus|nis|tum|ment|these|logie)$")
 _LEAST_PART = 3  # letters, of a compound
 
 
@@ -52,11 +51,16 @@ class German(LanguageRules):
         {"der", "die", "das", "des", "dem", "den", "ein", "eine", "einer", "eines", "einem", "einen"}
     )
     capitalizes_nouns = True
+    percent = regex.compile(r"\sProzent\b")
     date_glue = frozenset({"."})
+    before_nouns = any_of("(?:welch|k?ein|viel)e[mnrs]?|k?ein")
     ordinal_dot = regex.compile(r"(?<![\d.,:])\d{1,2}\.")
 
-    question_word = any_of(r"(?:\w+ )?(?:we[rnm]|wessen|was|wann|wo\w*|wie\w*|warum|weshalb|welche[rsnm]?)")
-    instructs = regex.compile(r"(?:Erkläre|Erläutere|Beschreibe|Vergleiche|Definiere|Nenne)n?\b")
+    question_word = any_of(
+        r"(?:\w{1,5} )?(?:we[rnm]|wessen|was|wann|warum|weshalb|welche[rsnm]?|wie(?:so|viel\w*)?"
+        r"|wo(?:r(?:an|auf|aus|in|über|um|unter)|bei|durch|für|gegen|her|hin|mit|nach|von|vor|zu)?)"
+    )
+    instructs = regex.compile(r"(?:Erkläre|Erläutere|Beschreibe|Vergleiche|Definiere|Nenne|Berechne)n?\b")
     asks_why = regex.compile(rf"(?:Warum|Weshalb|Wieso)\b|{instructs.pattern}")
     asks_to_explain = any_of(
         r"warum|weshalb|wieso|wozu|wodurch|inwiefern|wie(?! viel| lang| alt| oft| weit| hei[ßs])|würden?"
@@ -71,7 +75,7 @@ class German(LanguageRules):
     either = any_of("oder")
 
     demonstratives = any_of("dies(?:e[mnrs]?)?|jene[mnrs]?|hier|dort|damals")
-    pronouns = any_of("er|sie|ihn|ihm|ihnen|seine?[mnrs]?|ihre?[mnrs]?")
+    pronouns = any_of("er|sie|ihn|ihm|ihnen|sein(?= \\p{L})|seine[mnrs]?|ihre?[mnrs]?")
     denial = any_of("nicht|kein(?:e[mnrs]?)?|nie(?:mals)?|ohne|weder")
     one_of_several = any_of("und|oder|sowie|wie|zwischen|(?:mehr|weniger) als|über|unter|bis|seit|vor|nach")
     reason = any_of("weil|da|denn|damit|deshalb|daher|deswegen|aufgrund|wegen|sodass|um(?= .* zu )")
@@ -88,6 +92,8 @@ class German(LanguageRules):
 
     addresses_the_user = regex.compile(r"(?<=\p{L} )(?:Sie|Ihre?[mnrs]?|du|deine?[mnrs]?)\b")
     trouble = any_of(r"Fehler\w*|fehlgeschlagen|schlägt|(?:kann|können|funktioniert) (?:\w+ ){0,4}nicht")
+    asks_how = any_of("wie")
+    complains = any_of(r"nicht|kein\w*|ohne|\w*fehl\w*|langsam|hängt|stürzt")
 
     true_or_false = regex.compile(
         r"(?i)^(?:wahr|richtig) oder falsch[?:.]\s*|\s*\(?(?:wahr|richtig) oder falsch\??\)?$"
@@ -111,23 +117,24 @@ class German(LanguageRules):
         )  # "Frankreich" is no "frank" and "reich"
         return super().is_word(word) or (not is_listed and any(map(self._is_ordinary, self._heads(word))))
 
+    def often_opens(self, word: str) -> bool:
+        return self.is_word(word)
+
     def is_noun(self, word: str) -> bool:
         """The dictionary has names too. A noun shows by its plural, and a name has none."""
-        known = libraries.dictionary(self.code)
+        known, word = libraries.dictionary(self.code), unicodedata.normalize("NFC", word)
         if word not in known:
             return any(self.is_noun(head.capitalize()) for head in self._heads(word))
-        lemma = known[word]
-        if not lemma[0].isupper() or _NOUN_ENDING.search(lemma):
+        lemma, plain = known[word], known[word].lower()
+        if self.is_place(plain) or (is_proper(plain) and not is_english(plain)):
+            return False  # "Sophie" has a plural, and is a name in English too
+        if lemma == plain or _NOUN_ENDING.search(lemma):
             return True
-        if is_proper(lemma.lower()) and not is_english(lemma.lower()):
-            return False  # "Peter" has a plural, and is a name in English too
         if len(place := lemma.removesuffix("er")) > 4 and place != lemma and place in known:
             return self.is_noun(place)  # "Salzburger" is as much a name as "Salzburg"
-        if word.lower() in known or (is_english(lemma.lower()) and not is_proper(lemma.lower())):
+        if word.lower() in known or (is_english(plain) and not is_proper(plain)):
             return True  # made from a verb, as "Leben" is, or borrowed, as "Team" is
-        stems = {lemma, _LAST_VOWEL.sub(lambda vowel: _UMLAUTS[vowel[0]], lemma), lemma[:-1], lemma[:-2]}
-        plurals = {stem + ending for stem in stems for ending in ("", "e", "en", "n", "er", "nen", "se")}
-        return any(known.get(each) == lemma for each in plurals - {lemma})
+        return any(known.get(each) in (lemma, word) for each in _plurals(lemma))
 
     def forms_of(self, name: str) -> set[str]:
         """With "Mozart" for "Mozarts", and "Warschau" for "Warschauer"."""
@@ -144,3 +151,10 @@ class German(LanguageRules):
     def _is_ordinary(self, part: str) -> bool:
         known = libraries.dictionary(self.code)
         return part in known or (part.capitalize() in known and self.is_noun(part.capitalize()))
+
+
+def _plurals(lemma: str) -> set[str]:
+    """All that it might have, in the dative. The dictionary's lemmas keep the "ß" of the old spelling."""
+    stems = {lemma, lemma.replace("ß", "ss"), lemma[:-1], lemma[:-2]}
+    stems |= {_LAST_VOWEL.sub(lambda vowel: _UMLAUTS[vowel[0]], stem) for stem in stems}
+    return {stem + ending for stem in stems for ending in ("en", "n", "ern", "nen", "sen", "ata")} - {lemma}

@@ -49,7 +49,7 @@ def other_language(text: str, expected: str | None) -> str | None:
     share = sum(len(word) for word in words if is_english(word)) / sum(map(len, words))
     # One foreign title can fill a short sentence.
     seems_english = expected == "en" and share >= (0.35 if is_short else 0.6)
-    if seems_english and not (is_short and _ENGLISH_ONLY.isdisjoint(words)):
+    if seems_english and not (is_short and _ENGLISH_ONLY.isdisjoint([*words, *text[:9].lower().split()[:1]])):
         return None  # most English passes here, which saves loading the identifier
     found, odds = _likeliest(text, expected)
     if found in (expected, _NO_LANGUAGE):

@@ -43,10 +43,15 @@ class Spanish(WithoutSubjects):
     )
 
     articles = frozenset({"el", "la", "los", "las", "un", "una", "unos", "unas"})
+    percent = regex.compile(r"\spor ciento\b")
     date_glue = frozenset({"de", "del"})
 
-    question_word = any_of(r"(?:\w+ )?(?:qué|quién(?:es)?|cuán|cuál(?:es)?|cuándo|dónde|cómo|cuánt[oa]s?)")
-    instructs = regex.compile(r"(?:Expli(?:ca|que)|Describ[ae]|Compar[ae]|Defin[ae])\b")
+    question_word = any_of(
+        r"(?:\w{1,5} )?(?:qué|quién(?:es)?|cuán|cuál(?:es)?|cuándo|dónde|cómo|cuánt[oa]s?)"
+    )
+    instructs = regex.compile(
+        r"(?:Expli(?:ca|que)|Describ[ae]|Compar[ae]|Defin[ae]|Calcul[ae]|Indi(?:ca|que))\b"
+    )
     asks_why = regex.compile(rf"¿?Por qué\b|{instructs.pattern}")
     asks_to_explain = any_of(
         r"(?:por|para) qué|cómo|de qué (?:manera|forma|modo)|(?:pasa|ocurr|suced|diferenci|efecto"
@@ -62,7 +67,9 @@ class Spanish(WithoutSubjects):
     of_the_above = any_of(r"(?:tod[ao]s|ningun[ao] de|amb[ao]s) l[ao]s (?:\w+ )?anteriores")
     either = any_of("o|u")
 
-    demonstratives = any_of(r"est[eao]|est[ao]s|es[eao]|es[ao]s|dich[ao]s? (?!por|que)\w+|aquí|allí|ello")
+    demonstratives = any_of(
+        r"(?<!\b(?:al|d?el) )este|est[ao]|est[ao]s|es[eao]|es[ao]s|dich[ao]s? (?!por|que)\w+|aquí|allí|ello"
+    )
     pronouns = any_of("él|ella|ell[ao]s|sus?")
     connective = regex.compile(
         r"(?:(?:Sin embargo|No obstante|Además|Asimismo|Por (?:lo )?tanto|Por ejemplo|De hecho|Así),"
@@ -88,10 +95,12 @@ class Spanish(WithoutSubjects):
     glossary = any_of("glosario|vocabulario|términos clave")
     summary = any_of("resumen|ideas clave")
     exercises = any_of("ejercicios|actividades|preguntas de repaso|autoevaluación")
-    back_matter = any_of("bibliografía|referencias(?: bibliográficas)?|enlaces externos|véase también|notas")
+    back_matter = any_of("bibliografía|referencias(?: bibliográficas)?|enlaces externos|véase también")
 
     addresses_the_user = any_of("usted|tus?|puedes|pulse|pulsa|haga clic|haz clic|seleccione|ejecute|instale")
     trouble = any_of(r"errore?s?|fall[ao]\w*|no (?:se )?(?:puede|funciona)")
+    asks_how = any_of("cómo")
+    complains = any_of(r"no|sin|nunca|errore?s?|fall[ao]\w*|lent[ao]|se (?:cuelga|bloquea|cierra)")
 
     def finish(self, draft: str) -> str:
         text = super().finish(draft)

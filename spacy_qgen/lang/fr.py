@@ -38,12 +38,13 @@ class French(LanguageRules):
 
     articles = frozenset({"le", "la", "les", "l'", "un", "une", "des", "du"})
     elision = regex.compile(r"(?i)(?<!\p{L})(?:[cdjlmnst]|\p{L}*qu)['’]")
+    percent = regex.compile(r"\spour ?cent\b")
     inflects_names = False
 
     question_word = any_of(
-        r"(?:\w+ )?(?:qu[ei]?|quoi|quel(?:le)?s?|quand|où|comment|combien|pourquoi|est-ce)"
+        r"(?:\w{1,5} )?(?:qu[ei]?|quoi|quel(?:le)?s?|quand|où|comment|combien|pourquoi|est-ce)"
     )
-    instructs = regex.compile(r"(?:Explique|Compare|Définisse|Décrive)z?\b")
+    instructs = regex.compile(r"(?:Explique|Compare|Définisse|Décrive|Calcule|Cite)z?\b")
     asks_why = regex.compile(rf"Pourquoi\b|{instructs.pattern}")
     asks_to_explain = any_of(
         r"pourquoi|comment|en quoi|de quelle (?:manière|façon)|but|(?:passe|arriv|différ|effet|conséquence"
@@ -67,7 +68,8 @@ class French(LanguageRules):
     )
     # The "il" of "il y a" and "faut-il" stands for nothing.
     pronouns = any_of(
-        r"(?<!(?:y a(?:vait|-t)|faut|agit)-)il(?! y | faut| s['’]agit| existe)|ils|elles?|son|sa|ses|leurs?"
+        r"(?<!(?:y a(?:vait|-t)|faut|agit|pleut|passe-t)-)il(?! y | passé| faut| s['’]agit| existe)"
+        r"|ils|elles?|son|sa|ses|leurs?"
     )
     connective = regex.compile(
         r"(?:(?:Cependant|Toutefois|Néanmoins|En (?:outre|effet|revanche)|De plus|Ainsi|Par exemple),"
@@ -93,6 +95,11 @@ class French(LanguageRules):
 
     addresses_the_user = any_of(r"vous|votre|vos|cliquez|appuyez|sélectionnez|utilisez|installez")
     trouble = any_of(r"erreurs?|échou\w+|échec|impossible|ne (?:peut|fonctionne) pas")
+    asks_how = any_of("comment")
+    complains = any_of(r"pas|plus|sans|jamais|erreurs?|échou\w+|impossible|lente?|plante")
+
+    def often_opens(self, word: str) -> bool:
+        return word.endswith(("ment", "ant"))
 
     def finish(self, draft: str) -> str:
         """With a space before a question mark."""

@@ -44,10 +44,11 @@ class Italian(WithoutSubjects):
     articles = frozenset({"il", "lo", "la", "i", "gli", "le", "l'", "un", "uno", "una", "un'"})
     elision = regex.compile(r"(?<!\p{L})(?!O['’])\p{L}{1,6}['’]")
     not_numbers = frozenset({"prima", "secondo"})
+    percent = regex.compile(r"\sper ?cento\b")
     date_glue = frozenset({"del"})
 
-    question_word = any_of(r"(?:\w+ )?(?:che|chi|cosa|qual[ei]?|quando|dove|come|quant[oaie]|perché)")
-    instructs = regex.compile(r"(?:Spiega|Descrivi|Confronta|Definisci)\b")
+    question_word = any_of(r"(?:\w{1,5} )?(?:che|chi|cosa|qual[ei]?|quando|dove|come|quant[oaie]|perché)")
+    instructs = regex.compile(r"(?:Spiega|Descrivi|Confronta|Definisci|Calcola|Elenca)\b")
     asks_why = regex.compile(rf"Perché\b|{instructs.pattern}")
     asks_to_explain = any_of(
         r"perché|come|in (?:che|quale) modo|(?:succe[ds]|accad|differ|effett|conseguenz|caus|motiv|ragion"
@@ -80,9 +81,11 @@ class Italian(WithoutSubjects):
     glossary = any_of("glossario|vocabolario|parole chiave")
     summary = any_of("riassunto|riepilogo|(?:in )?sintesi")
     exercises = any_of("esercizi|domande di ripasso|verifica")
-    back_matter = any_of("bibliografia|note|collegamenti esterni|voci correlate|altri progetti")
+    back_matter = any_of("bibliografia|collegamenti esterni|voci correlate|altri progetti")
 
     addresses_the_user = any_of(
         "puoi|tu[oa]|clicca|fa(?:i|re) clic|premi|premere|seleziona(?:re)?|esegui|installa"
     )
     trouble = any_of(r"error[ei]|fallisce|non (?:è possibile|può|funziona|riesce)")
+    asks_how = any_of("come")
+    complains = any_of(r"non|senza|mai|error[ei]|fallisce|lent[ao]|si blocca")

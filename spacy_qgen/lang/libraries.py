@@ -10,7 +10,7 @@ from babel import Locale, UnknownLocaleError
 from spacy.util import get_lang_class
 from Stemmer import Stemmer
 
-_SPELT = (*range(101), *range(200, 1001, 100))
+_SPELT = (*range(101), *range(200, 1000, 100), *range(1000, 20_001, 1000))
 _POWERS = (10**6, 10**9, 10**12)
 _UNITS = (
     "second minute hour day week month year decade century percent degree inch foot yard mile meter "
@@ -61,7 +61,7 @@ def abbreviations(code: str) -> frozenset[str]:
 
 
 def number_words(code: str) -> dict[str, str]:
-    """The digits for each form of a number that is one word. An ordinal's end in a dot."""
+    """The digits for each form of a number, with spaces for its hyphens. An ordinal's end in a dot."""
     from unicode_rbnf import FormatPurpose, RbnfEngine
 
     if code not in RbnfEngine.get_supported_languages():
@@ -82,7 +82,8 @@ def number_words(code: str) -> dict[str, str]:
     for power in _POWERS:
         for each in (*spelt(power, FormatPurpose.CARDINAL), *spelt(2 * power, FormatPurpose.CARDINAL)):
             found.setdefault(each.split()[-1], str(power))
-    return {word: digits for word, digits in found.items() if word.isalpha()}
+    spaced = {" ".join(words.replace("-", " ").split()): digits for words, digits in found.items()}
+    return {words: digits for words, digits in spaced.items() if words.replace(" ", "").isalpha()}
 
 
 def months(code: str) -> frozenset[str]:
@@ -107,3 +108,11 @@ def nationalities(code: str) -> frozenset[str]:
     """The names of languages, which serve as the adjectives of their peoples too."""
     names = own.languages.items() if (own := locale(code)) else ()
     return frozenset(name.casefold() for each, name in names if len(each) == 2 and name.isalpha())
+
+
+def places(code: str) -> frozenset[str]:
+    """Countries and large cities."""
+    if not (own := locale(code)):
+        return frozenset()
+    cities = (zone.get("city", "") for zone in own.time_zones.values())
+    return frozenset(name.casefold() for name in (*own.territories.values(), *cities) if name.isalpha())

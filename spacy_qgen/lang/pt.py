@@ -43,10 +43,11 @@ class Portuguese(WithoutSubjects):
 
     articles = frozenset({"o", "a", "os", "as", "um", "uma", "uns", "umas"})
     not_numbers = frozenset({"segundo"})
+    percent = regex.compile(r"\spor cento\b")
     date_glue = frozenset({"de"})
 
-    question_word = any_of(r"(?:\w+ )?(?:que|quem|qua(?:l|is)|quando|onde|como|quant[oa]s?|porque)")
-    instructs = regex.compile(r"(?:Expli(?:ca|que)|Descrev[ae]|Compar[ae]|Defin[ae])\b")
+    question_word = any_of(r"(?:\w{1,5} )?(?:que|quem|qua(?:l|is)|quando|onde|como|quant[oa]s?|porque)")
+    instructs = regex.compile(r"(?:Expli(?:ca|que)|Descrev[ae]|Compar[ae]|Defin[ae]|Calcul[ae]|Indique)\b")
     asks_why = regex.compile(rf"Por ?que\b|{instructs.pattern}")
     asks_to_explain = any_of(
         r"(?:por ?|para )qu[eê]|como|de que (?:maneira|forma|modo)|(?:acontec|ocorr|difer|efeito|consequência"
@@ -88,3 +89,5 @@ class Portuguese(WithoutSubjects):
 
     addresses_the_user = any_of("você|clique|pressione|selecione|execute|instale|use")
     trouble = any_of(r"erros?|falh\w+|não (?:é possível|pode|funciona)")
+    asks_how = any_of("como")
+    complains = any_of(r"não|sem|nunca|erros?|falh\w+|lent[ao]|trava\w*")

@@ -1,5 +1,7 @@
 """What Spanish, Italian and Portuguese share."""
 
+from itertools import takewhile
+
 import regex
 
 from .base import LanguageRules
@@ -20,8 +22,14 @@ class WithoutSubjects(LanguageRules):
         forms = (word, verb, verb.translate(_PLAIN), f"{verb}e")
         return super().is_word(word) or (len(verb) > 2 and any(map(super().is_word, forms)))
 
+    def often_opens(self, word: str) -> bool:
+        return word.endswith("mente") or self._is_verb(word)
+
     def leans_back(self, statement: str) -> str | None:
         """A verb at the start has its subject in the sentence before."""
-        first = regex.match(r"\p{L}*", statement.casefold())[0]  # type: ignore[index]
-        is_verb = (lemma := self.lemma(first)) != first and self.infinitive.fullmatch(lemma)
-        return first if is_verb and not first.startswith(lemma) and first not in self.articles else None
+        first = "".join(takewhile(str.isalpha, statement.casefold()))
+        return first if self._is_verb(first) and first not in self.articles else None
+
+    def _is_verb(self, word: str) -> bool:
+        lemma = self.lemma(word)
+        return bool(self.infinitive.fullmatch(lemma)) and not word.startswith(lemma)

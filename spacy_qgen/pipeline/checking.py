@@ -13,6 +13,7 @@ from ..ask.search import question_of
 from ..checks.drafts import check_drafts, guard_of
 from ..checks.foreign import check_form, check_keys, check_options
 from ..checks.guard import Witness
+from ..checks.language import check_language
 from ..checks.score import check_score
 from ..extensions import get_delex, stored
 from ..models.conversation import Conversation
@@ -85,6 +86,7 @@ class Checker:
     def steps(self, source: Source) -> Iterator[Check]:
         # A name in another form than the text's would not be masked, so it must not get to the model.
         is_verified = bool(self.chat) and not source.masked
+        yield check_language
         yield partial(
             check_form, guard_of(source.outline, 0, len(source.outline.text), self.witness, is_verified)
         )

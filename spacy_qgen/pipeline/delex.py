@@ -34,7 +34,7 @@ class Delexicalizer(Pipe):
         mentions = []
         if is_masking(strategy.name):
             lang = rules_of(doc, language_in(self._nlp))
-            mentions = mentions_of(entities_for(doc, lang, can_read(self._nlp, lang)), strategy)
+            mentions = mentions_of(entities_for(doc, lang, can_read(self._nlp, lang), is_wary=True), strategy)
         store(
             doc, "delex", {"strategy": strategy.name, "explicit": bool(self._strategy), "mentions": mentions}
         )

@@ -1,5 +1,6 @@
 """Which of a document's names no model may see."""
 
+from functools import cache
 from typing import NamedTuple
 
 from spacy.tokens import Doc
@@ -10,8 +11,9 @@ from ..errors import QGenError
 from ..extensions import stored
 from ..lang.base import LanguageRules
 from ..lang.en import ENGLISH
+from ..models.hub import logger
 from ..protocols import Strategy
-from ..text.passages import Outline
+from ..text.passages import Outline, entities_for
 
 
 class Hidden(NamedTuple):
@@ -28,7 +30,9 @@ def hidden_names(
         hidden = Hidden(delex["strategy"], [Mention(*mention) for mention in delex["mentions"]], True)
     else:
         strategy = own or get_strategy(trained or "none")
-        hidden = Hidden(strategy.name, mentions_of(outline.entities, strategy), False)
+        is_on = is_masking(strategy.name)
+        entities = entities_for(doc, outline.lang, outline.is_annotated, is_wary=True) if is_on else []
+        hidden = Hidden(strategy.name, mentions_of(entities, strategy), False)
     has_ner = outline.is_annotated and doc.has_annotation("ENT_IOB")
     if is_for_chat and is_masking(hidden.strategy) and not has_ner:
         if outline.lang is ENGLISH:
@@ -40,7 +44,11 @@ def hidden_names(
     return hidden
 
 
+@cache
 def check_capitals(lang: LanguageRules) -> None:
     """Without NER, names show only by their capitals. Where there are none, all would reach the model."""
     if not lang.has_capitals:
         raise QGenError(f"Names in {lang.name} can be hidden only with a spaCy pipeline for it that has NER.")
+    logger.warning(
+        f"Names in {lang.name} are hidden by their capitals, so one that looks ordinary may be sent."
+    )

@@ -36,7 +36,7 @@ def outline_of(nlp: Language, doc: Doc, named: str | None) -> Outline:
 
 
 def can_read(nlp: Language, lang: LanguageRules) -> bool:
-    """Rules, and entities that the user has set, hold in any language."""
+    """Not if it has a model for another language. Rules alone hold in any."""
     if lang is ENGLISH:
         return True
     factories = {name: factory_of(nlp, name) for name in nlp.pipe_names}

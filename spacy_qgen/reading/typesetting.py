@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import regex
 
+from ..lang.detect import language_of
 from ..text.blocks import MARKER
 from ..text.hyphens import across_lines, words_in
 from ..text.layout import Span
@@ -135,5 +136,5 @@ def _joining(line: str, following: str, words: set[str]) -> str:
     """The line as it leads into the next."""
     head, tail = regex.search(r"(?r)(\w+)[-‐]$", line), regex.match(r"\w+", following)
     if head and tail:
-        return line[:-1] + across_lines(head[1], tail[0], words)
+        return line[:-1] + across_lines(head[1], tail[0], words, language_of(f"{line[-200:]} {following}"))
     return line if line.endswith(("—", "–", "/")) else line + " "

@@ -120,4 +120,4 @@ def _names_in(nlp: Language, strategy: Strategy, text: str) -> list[Mention]:
 
 def _capitalized_names(lang: LanguageRules, strategy: Strategy, text: str) -> list[Mention]:
     check_capitals(lang)
-    return mentions_of(entities_in(text, lang), strategy)
+    return mentions_of(entities_in(text, lang, is_wary=True), strategy)

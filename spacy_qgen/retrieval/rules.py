@@ -7,7 +7,7 @@ import regex
 
 from ..checks.guard import Guard
 from ..checks.language import is_in_english
-from ..checks.wording import about_the_text, ends_in_a_question_mark
+from ..checks.wording import about_the_text
 from ..lang.en import ENGLISH
 from ..lang.en.questions import FIRST_PERSON
 from ..lang.en.words import is_english, uncapitalized
@@ -131,11 +131,9 @@ def _has_its_form(query: Query) -> bool:
     text, lang = query.text, query.lang
     if count_words(text) not in _WORDS.get(query.style, _USUAL_WORDS) or "? " in text:
         return False
-    asks = ends_in_a_question_mark(text) or lang.question_word.match(text)
+    asks = text.endswith(("?", "？", "؟")) or lang.question_word.match(text)
     if query.style in ("keywords", "symptom"):
         return not asks and (query.style == "keywords" or bool(lang.complains.search(text)))
-    return bool(
-        lang.asks_how.search(text)
-        if query.style == "how_to"
-        else asks or (lang is not ENGLISH and lang.instructs.match(text))
-    )
+    if query.style == "how_to":
+        return bool(lang.asks_how.search(text))
+    return bool(asks or lang.is_question(text) or (lang is not ENGLISH and lang.instructs.match(text)))

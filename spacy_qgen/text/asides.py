@@ -58,7 +58,9 @@ def find_asides(text: str, sentences: Sequence[Sentence], lang: LanguageRules = 
         if kind in ("heading", "code") or place in names:
             yield Aside(start, end, "" if kind in ("heading", "code") else names[place])
             continue
-        is_by_code = any(each.kind == "code" for each in blocks[max(place - 2, 0) : place + 2])
+        is_by_code = lang is ENGLISH and any(
+            each.kind == "code" for each in blocks[max(place - 2, 0) : place + 2]
+        )
         first, last = (bisect_left(sentences, at, key=lambda each: each.start) for at in (start, end))
         for left, right, *_ in sentences[first:last]:
             if (name := _name_of(text[left:right], is_by_code)) is not None:
@@ -152,10 +154,15 @@ def _may_be_a_source(block: str) -> bool:
 
 def _sections(lang: LanguageRules) -> list[tuple[regex.Pattern[str], str, Callable[[str], object]]]:
     """A heading, the name of what stands under it, and the test that half of those blocks must pass."""
+
+    def is_a_task(block: str) -> object:
+        """German's "Aufgaben" are as often an organ's functions."""
+        return lang is ENGLISH or MAY_BE_A_TASK.search(block) or lang.instructs.search(block)
+
     return [
         (lang.back_matter, _SOURCES, bool),
         (REFERENCES, _SOURCES, _may_be_a_source),
         (MAY_BE_SOURCES, _SOURCES, _is_a_source),
-        (lang.exercises, _EXERCISES, bool),
+        (lang.exercises, _EXERCISES, is_a_task),
         (MAY_BE_EXERCISES, _EXERCISES, MAY_BE_A_TASK.search),
     ]

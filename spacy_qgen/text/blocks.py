@@ -7,11 +7,12 @@ import regex
 
 from ..lang.en.words import AUXILIARIES, MINOR_WORDS
 from .marks import CODE, FORMULA
+from .tokens import count_words
 
 MARKER = regex.compile(r"(?:\#{1,6}|[-*+•–·▪◦]|\d{1,2}[.)])\s+")
 _LINE = regex.compile(r"\S(?:[^\r\n]*\S)?")
 _BLANK_LINE = regex.compile(r"(?:\r\n|\r(?!\n)|\n)[^\r\n]*[\r\n]")
-_STOP = regex.compile(r"[.!?…。！？؟।][\"'”’)\]“«»」]*$")
+_STOP = regex.compile(r"[.!?…。！？؟।۔։።][\"'”’)\]“«»」]*$")
 _WIDEST_WRAP = 160  # a longer line was not wrapped: it is a paragraph
 _STATES = regex.compile(rf"[,;]$| = |: \p{{Ll}}|{regex.escape(FORMULA)}")  # a clause, formula or definition
 _INDENT = regex.compile(r"(?r)[ \t]*")
@@ -70,7 +71,7 @@ def _is_heading(line: str) -> bool:
         return False
     words = line.split()
     if not any(word.islower() and word not in MINOR_WORDS for word in words):
-        return len(words) <= 14
+        return count_words(line) <= 14
     states_a_fact = AUXILIARIES & set(words) or (len(words) > 3 and regex.search(r"\d", line))
     return len(words) <= 6 and not states_a_fact
 

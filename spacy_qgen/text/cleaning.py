@@ -6,10 +6,13 @@ from functools import cache
 
 import regex
 
+from ..lang.base import LanguageRules
+from ..lang.detect import language_of
 from .blocks import find_blocks
 from .edits import Edit, Edited
 from .hyphens import across_lines, words_in
 
+_NEAR_CHARS = 200
 _NOISE = regex.compile(r"(?P<gone>\x1b\[[\d;]*m|[\x00\u00ad\u200b\ufeff]+)|\P{M}\p{M}+")
 _ODD_SPACE = regex.compile(r"-(?<=(?P<head>\w+)-)[ \t]*[\r\n]\s*(?=(?P<tail>\w+))|\s{2,}|[^\S ]")
 
@@ -19,10 +22,17 @@ def unwrap(text: str, start: int, end: int, words: Callable[[], Container[str]] 
     for space in _ODD_SPACE.finditer(text, start, end):
         if not space["head"]:
             yield Edit(*space.span(), " ")
-        elif joint := across_lines(space["head"], space["tail"], words()):
+        elif joint := across_lines(
+            space["head"], space["tail"], words(), _language_near(text, space.start())
+        ):
             yield Edit(space.start() + 1, space.end(), joint[1:])
         else:
             yield Edit(*space.span(), "")
+
+
+def _language_near(text: str, offset: int) -> LanguageRules:
+    """A text is cleaned before anything is known of it."""
+    return language_of(text[max(offset - _NEAR_CHARS, 0) : offset + _NEAR_CHARS])
 
 
 def denoise(text: str, start: int = 0, end: int | None = None) -> Iterator[Edit]:

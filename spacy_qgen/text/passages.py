@@ -63,11 +63,11 @@ def entities_of(doc: Doc) -> list[Entity]:
     return entities
 
 
-def entities_for(doc: Doc, lang: LanguageRules, is_annotated: bool) -> list[Entity]:
+def entities_for(doc: Doc, lang: LanguageRules, is_annotated: bool, is_wary: bool = False) -> list[Entity]:
     """The pipeline's, if it can read the language. Few pipelines but English ones mark numbers."""
     if lang is ENGLISH:
         return entities_of(doc)
-    plain = entities_in(doc.text, lang)
+    plain = entities_in(doc.text, lang, is_wary)
     if not (is_annotated and doc.has_annotation("ENT_IOB")):
         return plain
     own, taken = entities_of(doc), bytearray(len(doc.text))

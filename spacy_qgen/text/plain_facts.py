@@ -23,10 +23,12 @@ class Fact(NamedTuple):
     tokens: Sequence[Token]
 
 
-def plain_facts_of(text: str, tokens: Sequence[Token], passage: Index) -> Iterator[Fact]:
+def plain_facts_of(
+    text: str, tokens: Sequence[Token], passage: Index, is_wary: bool = False
+) -> Iterator[Fact]:
     """Each date, each number with its unit, and each run of names. In lower case, a name is one word."""
     lang, start = passage.lang, 0
-    named = _name_flags(text, tokens, passage)
+    named = _name_flags(text, tokens, passage, is_wary)
     while start < len(tokens):
         end, token = start + 1, tokens[start]
         if date := date_at(tokens, start, lang):
@@ -46,10 +48,10 @@ def plain_facts_of(text: str, tokens: Sequence[Token], passage: Index) -> Iterat
         start = end
 
 
-def entities_in(text: str, lang: LanguageRules) -> list[Entity]:
-    """For a document that no NER model can read."""
+def entities_in(text: str, lang: LanguageRules, is_wary: bool = False) -> list[Entity]:
+    """For a document that no NER model can read. `is_wary`, for hiding, takes a doubtful word for a name."""
     entities = []
-    for kind, tokens in plain_facts_of(text, tokenize(text, lang), Index(text, lang=lang)):
+    for kind, tokens in plain_facts_of(text, tokenize(text, lang), Index(text, lang=lang), is_wary):
         own = text[tokens[0].start : tokens[-1].end]
         if kind == "name" and not own.islower():
             entities.append(Entity(own, "NAME", tokens[0].start, tokens[-1].end))
@@ -59,7 +61,7 @@ def entities_in(text: str, lang: LanguageRules) -> list[Entity]:
     return entities
 
 
-def _name_flags(text: str, tokens: Sequence[Token], passage: Index) -> list[bool]:
+def _name_flags(text: str, tokens: Sequence[Token], passage: Index, is_wary: bool) -> list[bool]:
     lang, flags = passage.lang, list[bool]()
     for place, token in enumerate(tokens):
         is_plain = token.kind != "word" or token.text == token.text.lower() or token.key.endswith("'")
@@ -68,25 +70,31 @@ def _name_flags(text: str, tokens: Sequence[Token], passage: Index) -> list[bool
         elif token.text[1:] != token.text[1:].lower():
             flags.append(True)
         elif _OPENS.search(text, max(token.start - _LOOK_BACK, 0), token.start):
-            flags.append(_opens_with_name(token, passage))
+            flags.append(_opens_with_name(token, passage, is_wary))
         else:
             # "Fischer" is a noun, and after "Joschka" a name. After "Luthers", a noun is only what he had.
             before = tokens[place - 1]
             goes_on = (
                 place > 0 and flags[-1] and text[before.end : token.start] == " " and before.key[-1] != "s"
             )
-            flags.append(not lang.is_noun(token.text) or (goes_on and passage.leads_to_capital([before])))
+            may_be_name = is_wary and is_proper(token.key) and before.key not in lang.articles
+            is_noun = (lang.is_noun(token.text) and not may_be_name) or (
+                not is_wary and lang.before_nouns.fullmatch(before.key)
+            )
+            flags.append(not is_noun or (goes_on and passage.leads_to_capital([before])))
     return flags
 
 
-def _opens_with_name(token: Token, passage: Index) -> bool:
+def _opens_with_name(token: Token, passage: Index, is_wary: bool) -> bool:
     """A sentence's first word has a capital anyway, so it takes more to tell."""
-    lang = passage.lang
-    if lang.is_stop_word(token.key) or lang.is_noun(token.text) or lang.question_word.fullmatch(token.text):
+    lang, key = passage.lang, token.key
+    if lang.is_stop_word(key) or lang.question_word.fullmatch(token.text) or passage.uses_word(key):
         return False
-    if passage.uses_word(token.key):
-        return False
-    return passage.capitalizes(token.key) or is_proper(token.key) or not lang.is_word(token.text.lower())
+    if lang.is_noun(token.text):
+        return is_wary and is_proper(key)
+    if passage.capitalizes(key) or is_proper(key) or lang.is_place(key):
+        return True
+    return not lang.is_word(token.text.lower()) or (is_wary and not lang.often_opens(key))
 
 
 def _is_name_in_lower_case(token: Token, passage: Index) -> bool:

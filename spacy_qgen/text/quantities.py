@@ -11,6 +11,7 @@ from ..lang.en.words import BEFORE_PRONOUN_ONE, FUNCTION_WORDS, NUMBERED
 from .tokens import Token
 
 _UNIT_MARK = regex.compile(r"[%‰°′″\p{Sc}\u3380-\u33df]")
+_HAN_UNITS = frozenset("百千万萬億亿兆年月日")
 _DAY = regex.compile(r"([0-3]?\d)(?:st|nd|rd|th)?")
 _YEAR = regex.compile(r"\d{3,4}")
 # Over one letter for each token: Day, Month, Year, "of" and the comma.
@@ -72,7 +73,8 @@ def _goes_on(before: Token, token: Token, lang: LanguageRules) -> bool:
     if token.kind == "mark":
         return bool(_UNIT_MARK.match(token.key)) or (token.key == "/" and before.kind == "word")
     if token.kind == "word" and token.text.lower() == token.text.upper():
-        return False  # a script with no capitals writes its endings and particles right after a number
+        # A script with no capitals writes its endings and particles right after a number.
+        return before.kind == "number" and token.text in _HAN_UNITS
     if lang.unit_of(token.key) or before.key == "/":
         return True
     if before.kind != "number":

@@ -1,6 +1,7 @@
 """The guard's tokens: a number with its sign is one token, and so is a formula such as Ca(OH)2."""
 
 import unicodedata
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import regex
@@ -36,6 +37,7 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE,
 )
+_LONGEST_NUMBER = 4  # words
 _INVISIBLE = regex.compile(r"[\p{Cf}\s]")
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 _THOUSANDS = {False: regex.compile(r"[,٬](?=\d{3}(?!\d))|'"), True: regex.compile(r"\.(?=\d{3}(?!\d))|'")}
@@ -59,7 +61,7 @@ def fold(text: str) -> str:
 
 def count_words(text: str) -> int:
     """In a script with no spaces, two characters make about a word."""
-    return len(text.split()) + (0 if text.isascii() else len(_UNSPACED.findall(text)) // 2)
+    return max(len(text.split()), 0 if text.isascii() else len(_UNSPACED.findall(text)) // 2)
 
 
 def tokenize(text: str, lang: LanguageRules = ENGLISH) -> list[Token]:
@@ -83,7 +85,24 @@ def tokenize(text: str, lang: LanguageRules = ENGLISH) -> list[Token]:
             tokens[-1] = Token(key, "number", text[last.start : token.end], last.start, token.end)
         else:
             tokens.append(token)
-    return tokens
+    return tokens if lang is ENGLISH else list(_with_whole_numbers(tokens, text, lang))
+
+
+def _with_whole_numbers(tokens: list[Token], text: str, lang: LanguageRules) -> Iterator[Token]:
+    """As one token each: "treinta y dos", "quatre-vingts" and "5 Prozent"."""
+    end = 0
+    for place, token in enumerate(tokens):
+        if token.start < end:
+            continue
+        key, end = token.key, token.end
+        for last in (
+            range(place + 1, min(place + _LONGEST_NUMBER, len(tokens))) if token.kind == "number" else ()
+        ):
+            if whole := lang.number_words.get(" ".join(fold(each.text) for each in tokens[place : last + 1])):
+                key, end = whole, tokens[last].end
+        if token.kind == "number" and (percent := lang.percent.match(text, end)):
+            key, end = f"{key}%", percent.end()
+        yield token._replace(key=key, text=text[token.start : end], end=end)
 
 
 def _token(text: str, group: str, start: int, lang: LanguageRules) -> Token:
@@ -93,7 +112,7 @@ def _token(text: str, group: str, start: int, lang: LanguageRules) -> Token:
     if group == "word" and key not in lang.number_words:
         return Token(key.replace(".", "").translate(AS_TYPED), "word", text, start, end)
     if not key.isascii():  # ١٧٥٦ and １７５６ are 1756
-        key = regex.sub(r"\d", lambda digit: str(int(digit[0])), key)
+        key = regex.sub(r"\d", lambda digit: str(int(digit[0])), key).replace("٫", ".")
     key = _THOUSANDS[lang.has_decimal_comma].sub("", key).replace("percent", "%")
     return Token(lang.number_words.get(key, key), "number", text, start, end)
 

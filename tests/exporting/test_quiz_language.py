@@ -80,10 +80,10 @@ def test_each_question_of_a_mixed_quiz_has_its_own(tmp_path):
 
 def test_a_typed_answer_needs_no_article_and_no_thousands_mark(tmp_path):
     questions = [
-        Question("Was?", answer=each, meta={"language": "de"}) for each in ("den Damm", "1.500", "1,500")
+        Question("Was?", answer=each, meta={"language": "de"}) for each in ("Die Zelle", "1.500", "1,500")
     ]
     text = written(doc_with("", questions), tmp_path / "a.gift")
-    assert re.findall(r"\t=(.*)", text) == ["den Damm", "Damm", "1.500", "1500", "1,500"]
+    assert re.findall(r"\t=(.*)", text) == ["Die Zelle", "Zelle", "1.500", "1500", "1,500"]
 
 
 @pytest.mark.parametrize("code", LESSONS)
@@ -91,3 +91,8 @@ def test_a_phrase_has_its_fields(code):
     assert [each.count("{}") for each in rules_for(code).phrasebook] == [
         each.count("{}") for each in Phrasebook()
     ]
+
+
+def test_a_foreign_name_leaves_an_english_quiz_english(tmp_path):
+    doc = doc_with("The novel was written by a man from the coast.", [Question("Gabriel García Márquez is?")])
+    assert '<html lang="en">' in written(doc, tmp_path / "a.html")

@@ -5,6 +5,9 @@ import pytest
 
 from spacy_qgen.kinds.amounts import is_amount, other_amounts
 from spacy_qgen.lang.catalog import rules_for
+from spacy_qgen.text.asides import find_asides
+from spacy_qgen.text.cleaning import tidied
+from spacy_qgen.text.plain_facts import entities_in
 from spacy_qgen.text.sentences import split
 
 
@@ -35,6 +38,10 @@ def test_a_question_is_typeset(code, draft, finished):
         ("fr", "Quand est-il né ?", "il"),
         ("fr", "Combien y a-t-il de planètes ?", None),
         ("fr", "Qu'est-ce que l'osmose ?", None),
+        ("fr", "Que s'est-il passé en 1789 ?", None),
+        ("es", "¿Qué ciudad está al este de Madrid?", None),
+        ("pt", "Quem derrotou Muhammad Ali?", None),
+        ("de", "Was muss vorhanden sein, damit Feuer brennt?", None),
         ("it", "I Romani dove si fermarono?", None),
     ],
 )
@@ -68,6 +75,8 @@ def test_sentences_end_without_spaces():
     [
         ("de", "3,5 Meter", r"\d,\d Meter"),
         ("es", "15.500 litros", r"\d+\.\d00 litros"),
+        ("de", "95 Prozent", r"(\d\d|100) Prozent"),
+        ("es", "2.5 millones", r"\d\.\d millones"),
         ("fr", "15 500", r"\d+ \d00"),
     ],
 )
@@ -77,6 +86,42 @@ def test_other_numbers_keep_the_notation(code, key, form):
     assert all(map(re.compile(form).fullmatch, others))
 
 
-@pytest.mark.parametrize(("code", "key"), [("es", "el 28 de julio"), ("de", "im 19. Jahrhundert")])
+@pytest.mark.parametrize(
+    ("code", "key"), [("es", "el 28 de julio"), ("de", "im 19. Jahrhundert"), ("de", "23 Uhr")]
+)
 def test_a_day_or_an_ordinal_gets_no_computed_options(code, key):
     assert not is_amount(key, rules_for(code))
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "names"),
+    [
+        (
+            "de",
+            "Wiesbaden liegt am Rhein. Dort traf Peter Quill den Gast.",
+            ["Wiesbaden", "Rhein", "Peter Quill"],
+        ),
+        ("pt", "Lisboa é antiga. Camões escreveu muito. Morreu pobre.", ["Lisboa", "Camões"]),
+        ("es", "Colón llegó tarde. Finalmente volvió.", ["Colón"]),
+        ("ru", "Пушкин родился летом.", ["Пушкин"]),
+    ],
+)
+def test_a_name_that_opens_a_sentence_is_hidden(code, text, names):
+    assert [each.text for each in entities_in(text, rules_for(code), is_wary=True)] == names
+
+
+def test_a_word_is_mended_across_lines_by_its_own_language():
+    text = "Die Hand-\nlung spielt zur Zeit der freien Ein-\nund Ausfuhr, als es noch keine Zölle gab."
+    assert tidied(text).startswith("Die Handlung spielt zur Zeit der freien Ein- und Ausfuhr")
+
+
+@pytest.mark.parametrize(
+    ("body", "is_left_out"), [("Die Leber baut Gifte ab.", False), ("Nenne drei Organe.", True)]
+)
+def test_a_heading_alone_makes_no_exercises(body, is_left_out):
+    text, lang = f"## Aufgaben\n\n{body}", rules_for("de")
+    assert any(each.name for each in find_asides(text, split(text, lang), lang)) == is_left_out
+
+
+def test_a_question_may_end_in_another_mark():
+    assert rules_for("el").is_question("Τι έχτισε το 1931;") and not rules_for("el").is_question("Έχτισε.")

@@ -49,8 +49,10 @@ NEGATIVE_STEM = regex.compile(
 
 
 def yes_or_no(reply: str) -> bool | None:
-    """What a reply starts with, however it is marked up."""
-    word = regex.match(r"(?i)\W*(?:(?:answer|verdict)\W+)?(?:(yes)|no)\b", reply)
+    """What a reply starts with, however it is marked up. It may be in the language of the text."""
+    word = regex.match(
+        r"(?i)\W*(?:(?:answer|verdict)\W+)?(?:(yes|s[íì]|sim|ja|oui)|no|non|nein|não)\b", reply
+    )
     return None if word is None else bool(word[1])
 
 

@@ -46,7 +46,7 @@ def _stands_alone(text: str, start: int, end: int) -> bool:
 
 
 def _whole_entities(outline: Outline) -> list[Span]:
-    """Capitals alone would cut "Alcalá de Henares" in two. An adjective, such as "französisch", is no answer."""
+    """Capitals alone would cut "Alcalá de Henares" in two. An adjective of a people is no answer."""
     spans: list[Span] = []
     is_open = False
     for each in (each for each in outline.entities if not (each.text.islower() and each.text.isalpha())):
