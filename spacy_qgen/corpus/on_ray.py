@@ -11,16 +11,16 @@ import warnings
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
-from logging.handlers import BufferingHandler
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from spacy.util import is_package, minibatch
 
 from ..errors import QGenError, first_line
-from ..models.hub import logger
 from ..pipeline.load import takes_spacy_model
 from ..reading.document import Document
+from .notices import Told, told
 from .order import Order
 from .worker import Done, Worker
 
@@ -36,17 +36,11 @@ class _Actor:
     def __call__(self, batch: Mapping[str, Any]) -> dict[str, list[bytes]]:
         """Records travel pickled, since Arrow has no type for an id that is a string or a number."""
         (documents,) = batch["item"]
-        outcome: Done | QGenError
-        notices = BufferingHandler(sys.maxsize)  # the user does not see a worker's log
-        try:
+        try:  # what loading says, the driver's own worker has said
             self._worker = self._worker or Worker(self._order)
-            logger.addHandler(notices)  # what loading says, the driver's own worker has said
-            outcome = self._worker(pickle.loads(documents))
-        except QGenError as error:  # Ray would bury its one line in tracebacks
-            outcome = error
-        finally:
-            logger.removeHandler(notices)
-        return {"outcome": [pickle.dumps((outcome, [each.getMessage() for each in notices.buffer]))]}
+        except QGenError as error:
+            return {"outcome": [pickle.dumps(Told(error))]}
+        return {"outcome": [pickle.dumps(told(partial(self._worker, pickle.loads(documents))))]}
 
 
 def check_installed() -> None:
@@ -82,14 +76,8 @@ def run_on_ray(
             )
             rows = dataset.iter_batches(batch_size=None, prefetch_batches=0)
             outcomes = (pickle.loads(each) for block in rows for each in block["outcome"])
-            for batch, (outcome, notices) in zip(window, outcomes, strict=True):
-                for notice in notices:
-                    if notice not in said:  # each worker says the same
-                        said.add(notice)
-                        logger.warning(notice)
-                if isinstance(outcome, QGenError):
-                    raise outcome
-                yield batch, outcome
+            for batch, outcome in zip(window, outcomes, strict=True):
+                yield batch, outcome.passed_on(said)
 
 
 def places_for(ray: Any, order: Order, workers: int | None) -> tuple[int, bool]:

@@ -37,6 +37,7 @@ def make(
 ) -> QuerySet:
     """With an `output` that has a path, the set is written there, and a stopped run resumes."""
     check_unreviewed(output)
+    brief.order.import_code()  # it may add a language
     chunks = list(chunks_of(documents, brief.chunk_size, brief.language))
     if not chunks:
         raise QGenError("The documents have no text.")

@@ -1,17 +1,14 @@
 """Who does a run's jobs: this process, or Ray's workers, each with the models and the whole corpus."""
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from logging.handlers import BufferingHandler
 from typing import Any, NamedTuple
 
+from ..corpus.notices import Told, told
 from ..corpus.on_ray import RETRIES, connected, for_workers, places_for
 from ..corpus.run import Engine
-from ..errors import QGenError
 from ..models.conversation import Usage
-from ..models.hub import logger
 from .brief import Brief
 from .chat_maker import ChatMaker
 from .collection import Collection
@@ -63,18 +60,12 @@ class _Actor:
         self._given = corpus, brief
         self._maker: Maker | None = None
 
-    def work(self, batch: Batch) -> tuple[Worked | QGenError | None, list[str]]:
-        """With what it logged, since the user does not see a worker's log."""
-        logger.addHandler(notices := BufferingHandler(sys.maxsize))
-        outcome: Worked | QGenError | None
-        try:
-            self._maker = self._maker or maker_of(*self._given)
-            outcome = _work(self._maker, batch) if batch else None
-        except QGenError as error:  # Ray would bury its one line in tracebacks
-            outcome = error
-        finally:
-            logger.removeHandler(notices)
-        return outcome, [each.getMessage() for each in notices.buffer]
+    def work(self, batch: Batch) -> Told[Worked | None]:
+        return told(lambda: self._work(batch))
+
+    def _work(self, batch: Batch) -> Worked | None:
+        self._maker = self._maker or maker_of(*self._given)
+        return _work(self._maker, batch) if batch else None
 
 
 class _Pool:
@@ -94,12 +85,6 @@ class _Pool:
                 self._busy[actor.work.remote(waiting.pop())] = actor
             (done,), _ = self._ray.wait(list(self._busy))
             self._idle.append(self._busy.pop(done))
-            outcome, notices = self._ray.get(done)
-            for notice in (each for each in notices if each not in self._said):
-                self._said.add(notice)
-                logger.warning(notice)
-            if isinstance(outcome, QGenError):
-                raise outcome
-            if outcome:
+            if outcome := self._ray.get(done).passed_on(self._said):
                 left -= 1
                 yield outcome
