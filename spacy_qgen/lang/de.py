@@ -126,15 +126,19 @@ class German(LanguageRules):
         if word not in known:
             return any(self.is_noun(head.capitalize()) for head in self._heads(word))
         lemma, plain = known[word], known[word].lower()
-        if self.is_place(plain) or (is_proper(plain) and not is_english(plain)):
-            return False  # "Sophie" has a plural, and is a name in English too
+        plurals = [each for each in _plurals(lemma) if known.get(each) in (lemma, word)]
+        if self.is_place(plain):
+            return False
+        if is_proper(plain) and not is_english(plain):
+            # "Sophie" and "Baum" are names in English, and have plurals. Only a noun's gets an umlaut.
+            return any(not each.startswith(lemma[:-1]) for each in plurals)
         if lemma == plain or _NOUN_ENDING.search(lemma):
             return True
         if len(place := lemma.removesuffix("er")) > 4 and place != lemma and place in known:
             return self.is_noun(place)  # "Salzburger" is as much a name as "Salzburg"
         if word.lower() in known or (is_english(plain) and not is_proper(plain)):
             return True  # made from a verb, as "Leben" is, or borrowed, as "Team" is
-        return any(known.get(each) in (lemma, word) for each in _plurals(lemma))
+        return bool(plurals)
 
     def forms_of(self, name: str) -> set[str]:
         """With "Mozart" for "Mozarts", and "Warschau" for "Warschauer"."""

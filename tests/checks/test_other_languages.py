@@ -84,6 +84,7 @@ def verdict(code, passage, question):
         ("ja", "ダムは1931年に完成した。", "１９３１年には何ができましたか？", ["1931年"]),
         ("ar", "اكتمل السد عام 1931.", "ماذا اكتمل عام ١٩٣١؟", ["1931"]),
         ("de", "Die Fotosynthese braucht Licht.", "Welchen Einfluss hat der Prozess auf welches Klima?", []),
+        ("de", GERMAN, "Wo sah der Mann den Baum?", []),
         ("de", "Es stieg um 5 %.", "Was stieg um 5 Prozent?", ["5 %"]),
         ("de", GERMAN, "Was steht im Geba\u0308ude?", []),
         ("es", "Había 32 casas.", "¿Dónde había treinta y dos casas?", ["32"]),
