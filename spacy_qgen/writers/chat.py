@@ -53,7 +53,7 @@ class ChatWriter:
         notes = filter(None, (_focus(task, mask), self._level, *_notes(task, mask), language))
         count = task.count + _SPARE * (not task.answer)
         name = "answer" if task.answer else "deep" if task.kind.is_inferred else "short"
-        return self._scripts[name].prompt(
+        return self._scripts.get(f"{name}.{task.lang.code}", self._scripts[name]).prompt(
             count * (_OTHER_TOKENS if language else _ITEM_TOKENS) * (1 + task.kind.is_inferred),
             passage="\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1)),
             headings=headings or "none",
@@ -95,7 +95,7 @@ def _notes(task: Task, mask: Mask) -> Iterator[str]:
     if task.kind.name == "choice" and not task.answer:
         yield "Keep each answer under eight words."
     elif task.lang is not ENGLISH and not (task.answer or task.kind.is_inferred):
-        yield "Keep each answer short."  # the examples show that only for English
+        yield "Keep each answer short."
     if task.secrets:
         yield f"Do not mention: {'; '.join(map(mask.hide, task.secrets))}."
     if task.tried:

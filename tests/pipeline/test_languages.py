@@ -7,6 +7,7 @@ from support import generator_of, needs_sm, pipeline, reasons, texts
 import spacy_qgen
 from spacy_qgen import QGenError
 from spacy_qgen.lang.catalog import rules_for
+from spacy_qgen.lang.detect import language_of
 from spacy_qgen.models.entailment import Entailment
 from spacy_qgen.models.hub import ENTAILMENT
 
@@ -184,3 +185,16 @@ def test_a_blank_takes_a_whole_name():
     nlp.add_pipe("qgen", config={"kind": "cloze", "n": 1})
     doc = nlp("El autor más leído del siglo nació en Alcalá de Henares durante una epidemia muy grave.")
     assert doc._.questions[0].answer == "Alcalá de Henares"
+
+
+@pytest.mark.parametrize("code", WITH_RULES)
+def test_the_examples_are_in_the_language_unless_the_prompt_is_the_users(code, tmp_path):
+    def examples(**config):
+        chat(script := scripted(code), {}, **config)(LESSONS[code].text)
+        return [each["content"] for each in script.sent[0] if each["role"] == "assistant"]
+
+    assert language_of(" ".join(examples())).code == code
+    (tmp_path / "short.txt").write_text("## system\nAsk.\n## user\n$passage $notes")
+    assert examples(prompts=str(tmp_path)) == []
+    (tmp_path / f"short.{code}.txt").write_text("## user\nA text\n## assistant\nQ: Mine?")
+    assert examples(prompts=str(tmp_path)) == ["Q: Mine?"]

@@ -17,7 +17,9 @@ _NOUN, _NUMBER, _NAME = 0.3, 0.4, 0.5
 _DEFINED, _RECURS = 0.2, 0.1
 _LEAST_LETTERS = 4
 _ONE_OF_SEVERAL = 0.15
-_PARTICLE = regex.compile(r" (?:(?:d[aeiou]s?|del(?:l[aoe])?|v[ao]n|of) (?:l[ao]s? |der )?|d(?:ell)?['’])?")
+_PARTICLE = regex.compile(
+    r" (?:(?:d[aeiou]s?|del(?:l[aoe])?|v[ao]n|of|le|el|il) (?:l[ao]s? |der )?|d(?:ell)?['’])?"
+)
 _BY_UNSPACED = regex.compile(f"(?=[{UNSPACED}])")
 
 
