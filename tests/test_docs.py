@@ -157,7 +157,7 @@ def test_every_python_example_has_a_test():
 
 
 def test_the_examples_on_languages_run(capsys, monkeypatch):
-    monkeypatch.setattr(LanguageRules, "known", dict(LanguageRules.known))
+    monkeypatch.setitem(LanguageRules.known, "nl", LanguageRules)  # so that the example's is taken out again
     for block in blocks(ON_LANGUAGES, "python"):
         exec(block, {})
     assert "_____" in capsys.readouterr().out and rules_for("nl").phrasebook.true == "Waar"
