@@ -1,6 +1,7 @@
 """The step for a question on a table or a list, whose neighbours are easy to take for its own row or item."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import regex
 
@@ -28,37 +29,26 @@ def check_lists(items: Sequence[Item]) -> Iterator[Verdict]:
 
 
 def _wrong_cell(item: Item, row: Sequence[Cell], outline: Outline) -> Rejection | None:
-    asked, answer, at = (
-        _words(item.text, outline.lang),
-        _words(item.answer or "", outline.lang),
-        (item.answer_span or (-1,))[0],
-    )
-    key = max(
-        row, key=lambda cell: (cell.start <= at < cell.end, len(_words(cell.value, outline.lang) & answer))
-    )
-    if not _words(key.value, outline.lang) & answer:
+    words = partial(_words, lang=outline.lang)
+    asked, answer, at = words(item.text), words(item.answer or ""), (item.answer_span or (-1,))[0]
+    key = max(row, key=lambda cell: (cell.start <= at < cell.end, len(words(cell.value) & answer)))
+    if not words(key.value) & answer:
         return Rejection(item.text, "wrong_cell", "the answer is in no cell of its row")
     rest = [cell for cell in row if cell is not key]
-    given = [cell for cell in rest if _words(cell.value, outline.lang) & asked]
-    stray = asked - _words(
-        " ".join([key.name, *(f"{cell.name} {cell.value}" for cell in given)]), outline.lang
-    )
+    given = [cell for cell in rest if words(cell.value) & asked]
+    stray = asked - words(" ".join([key.name, *(f"{cell.name} {cell.value}" for cell in given)]))
     # Only its column's heading says what a number is, and which of several is meant.
-    numbers = [_words(cell.name, outline.lang) for cell in rest if _is_number(cell)]
+    numbers = [words(cell.name) for cell in rest if _is_number(cell)]
     rivals = numbers or [frozenset()] * (outline.lang is ENGLISH and not COUNTS_OR_DATES.search(item.text))
-    telling = [_words(key.name, outline.lang) - each for each in rivals] if _is_number(key) else []
+    telling = [words(key.name) - each for each in rivals] if _is_number(key) else []
     is_unnamed = any(own and not own & asked for own in telling)
-    wanted = _words(" ".join(WANTED.findall(item.text)), outline.lang) - _words(key.name, outline.lang)
-    names_another = any(
-        _words(c.name, outline.lang) & (wanted if c in (row[0], *given) else stray) for c in rest
-    )
+    wanted = words(" ".join(WANTED.findall(item.text))) - words(key.name)
+    names_another = any(words(c.name) & (wanted if c in (row[0], *given) else stray) for c in rest)
     if is_unnamed or names_another:
         return Rejection(item.text, "wrong_cell", f"the answer is in the column {key.name!r}")
 
     def fit(cells: Sequence[Cell]) -> int:
-        return len(
-            asked & _words(" ".join(cell.value for cell in cells if cell.name != key.name), outline.lang)
-        )
+        return len(asked & words(" ".join(cell.value for cell in cells if cell.name != key.name)))
 
     for other in map(outline.layout.cells, outline.layout.siblings(key.start)):
         if fit(other) >= fit(row) and any(c.name == key.name and c.value != key.value for c in other):
@@ -73,11 +63,10 @@ def _is_number(cell: Cell) -> bool:
 def _without_subject(item: Item, offset: int, outline: Outline) -> Rejection | None:
     """Where lists repeat one pattern, an item means nothing without what its list stands under."""
     if parallels := outline.layout.parallels(offset):
+        words = partial(_words, lang=outline.lang)
         lead = outline.text[slice(*outline.layout.leads(offset)[-1])]
-        own = _words(lead, outline.lang).difference(
-            *(_words(outline.text[slice(*each)], outline.lang) for each in parallels)
-        )
-        if own and not own & _words(f"{item.text} {item.answer}", outline.lang):
+        own = words(lead).difference(*(words(outline.text[slice(*each)]) for each in parallels))
+        if own and not own & words(f"{item.text} {item.answer}"):
             return Rejection(item.text, "not_standalone", f"it does not name {lead!r:.60}")
     return None
 

@@ -14,7 +14,8 @@ def languages_of(result: Result) -> list[LanguageRules]:
     """Of one document's questions. One that does not say, as a teacher's own, goes with the others."""
     marked = [marked_language(each.meta) for each in result.questions]
     if any(marked) or not marked:
-        return [each or commonest(filter(None, marked)) for each in marked]
+        usual = commonest(filter(None, marked))
+        return [each or usual for each in marked]
     # A name can make a short question look foreign, so the text must be so too.
     is_english = result.text and language_of(result.text) is ENGLISH
     return [ENGLISH if is_english else language_of(" ".join(q.text for q in result.questions))] * len(marked)

@@ -10,7 +10,7 @@ from ..lang.en.words import is_proper
 from ..question import Entity
 from .index import Index
 from .quantities import date_at, end_of_quantity
-from .tokens import Token, tokenize
+from .tokens import Token
 
 _OPENS = regex.compile(r"(?r)(?:^|[.?!:¿¡…\n][\s\p{P}\d#]*|[«„“])[\s\"'#*-]*\Z")
 _LOOK_BACK = 12  # characters, in which to see what a word follows
@@ -50,8 +50,8 @@ def plain_facts_of(
 
 def entities_in(text: str, lang: LanguageRules, is_wary: bool = False) -> list[Entity]:
     """For a document that no NER model can read. `is_wary`, for hiding, takes a doubtful word for a name."""
-    entities = []
-    for kind, tokens in plain_facts_of(text, tokenize(text, lang), Index(text, lang=lang), is_wary):
+    entities, index = [], Index(text, lang=lang)
+    for kind, tokens in plain_facts_of(text, index.tokens, index, is_wary):
         own = text[tokens[0].start : tokens[-1].end]
         if kind == "name" and not own.islower():
             entities.append(Entity(own, "NAME", tokens[0].start, tokens[-1].end))
