@@ -27,105 +27,145 @@ vars:
 directories: ["packages"]
 
 # `spacy project assets` knows only MD5, and exits with 0 after a failure, so the `assets` command fetches
-# these. A file's folder names its set. `mirror` is the file that stands in for it under SPACY_QGEN_MIRROR.
+# these. A file's folder names its set, and `group` the workflows that use it, if they are not `all` and
+# `compare`. `fallbacks` are tried after `url`, and a file that is put at `dest` by hand is accepted. A workflow
+# goes on without a `test_set`, and without a set that has no `url`. `mirror` is the file that stands in for an
+# asset under SPACY_QGEN_MIRROR.
 assets:
   - dest: "assets/data/eli5_train/eli5-category-train.json.gz"
     description: "ELI5-Category (Gao, Zhou and Qiu 2021). Its four parts are pooled and split by question"
     url: "https://jingshensn2.github.io/eli5c/datasets/eli5-category-train.json.gz"
     sha256: "9bfbed0d20608978fde8889f6383bfb695af575c81c3a3b2ec87c644928c725b"
+    megabytes: 62
   - dest: "assets/data/eli5_train/eli5-category-validation-1.json.gz"
     url: "https://jingshensn2.github.io/eli5c/datasets/eli5-category-validation-1.json.gz"
     sha256: "4b29d4c6eae0d474b629d1e3a825a2543491afec08da0fb0bb06cd573ce718cf"
+    megabytes: 5
   - dest: "assets/data/eli5_train/eli5-category-test.json.gz"
     url: "https://jingshensn2.github.io/eli5c/datasets/eli5-category-test.json.gz"
     sha256: "a2f30aa666e1570adc34315de286a67a20eaede4ba82a040521a8571c05d4d7b"
+    megabytes: 4
     mirror:
       path: "eli5_category/eli5-category-test.json.gz"
       sha256: "a2f30aa666e1570adc34315de286a67a20eaede4ba82a040521a8571c05d4d7b"
   - dest: "assets/data/eli5_train/eli5-category-validation-2.json.gz"
     url: "https://jingshensn2.github.io/eli5c/datasets/eli5-category-validation-2.json.gz"
     sha256: "309b7d49de11494c7c7179980f710cbcb5c9a6ebed6f0a30fe2e02dca4f10009"
+    megabytes: 2
     mirror:
       path: "eli5_category/eli5-category-validation-2.json.gz"
       sha256: "309b7d49de11494c7c7179980f710cbcb5c9a6ebed6f0a30fe2e02dca4f10009"
   - dest: "assets/data/eli5/eli5-dev-kilt.jsonl"
+    test_set: true
     description: "ELI5 (Fan et al. 2019) in KILT's format. The mirror has the ALCE sample (Gao et al. 2023)"
-    url: "http://dl.fbaipublicfiles.com/KILT/eli5-dev-kilt.jsonl"
+    url: "https://dl.fbaipublicfiles.com/KILT/eli5-dev-kilt.jsonl"
+    fallbacks:
+      - "http://dl.fbaipublicfiles.com/KILT/eli5-dev-kilt.jsonl"
     sha256: "10387a08e3277d3e5722305cef8e739279c83de0218e7b3db76b301949822303"
+    megabytes: 14
     mirror:
       path: "eli5_alce/eli5.json.gz"
       sha256: "e50952ae7deda073b981021a0c30c1063f4f766242cd8ba5250e3bc372da0486"
   - dest: "assets/data/ms_marco/dev_v2.1.json.gz"
+    test_set: true
     description: "MS MARCO (Bajaj et al. 2016), non-commercial. The mirror has 200 rows"
-    url: "https://msmarco.blob.core.windows.net/msmarco/dev_v2.1.json.gz"
+    url: "https://msmarco.z22.web.core.windows.net/msmarco/dev_v2.1.json.gz"
+    fallbacks:
+      - "https://msmarco.blob.core.windows.net/msmarco/dev_v2.1.json.gz"
     sha256: "5b3c9c20d1808ee199a930941b0d96f79e397e9234f77a1496890b138df7cb3c"
+    megabytes: 138
     mirror:
       path: "ms_marco/ms_marco_sample.json.gz"
       sha256: "ea8dcf570335e008416be41c82c985aa44bf903e711171a238b749966bde5b72"
       options: ["--no-question-mark"]  # the paper's filter would leave one row
   - dest: "assets/data/natural_questions/nq-train-00.jsonl.gz"
+    test_set: true
     description: "Natural Questions (Kwiatkowski et al. 2019). The mirror has QED's part (Lamm et al. 2020)"
     url: "https://storage.googleapis.com/natural_questions/v1.0/train/nq-train-00.jsonl.gz"
     sha256: "fb63ed2a5af2921898d566a4e8e514ed17bd079735f5a37f9b0c5e83ce087106"
+    megabytes: 800
     mirror:
       path: "natural_questions/qed-dev.jsonlines.gz"
       sha256: "6f178866a6e352621ab93bb679108ee523b22c7d20812b562baab8529cf110fb"
   - dest: "assets/data/sciq/SciQ.zip"
+    test_set: true
     description: "SciQ (Welbl, Liu and Gardner 2017), non-commercial. The mirror has its test split"
-    url: "https://s3-us-west-2.amazonaws.com/ai2-website/data/SciQ.zip"
+    url: "https://ai2-public-datasets.s3.amazonaws.com/sciq/SciQ.zip"
+    fallbacks:
+      - "https://s3-us-west-2.amazonaws.com/ai2-website/data/SciQ.zip"
     sha256: "7f3312f6ac6b09970b32942d106a8c44ec0dad46a0369f17d635aff8e348a87c"
+    megabytes: 3
     mirror:
       path: "sciq/test.csv.gz"
       sha256: "c4c0626cfd6202cdb82c21dcc334762c2597e786f0af6128bd258661be6dbc5a"
   - dest: "assets/data/eli5_economics/haluquestqa_human.jsonl.gz"
+    test_set: true
     description: "Mirror only: ELI5's economics questions in HaluQuestQA (UKP Lab 2024), for AskEconomics"
     mirror:
       path: "eli5_domains/haluquestqa_human.jsonl.gz"
       sha256: "47c6078930a31dbe5fe3994f6f7b0c8e827b5a1b6ebcdee01dc792c66081ac62"
   - dest: "assets/data/eli5_law/haluquestqa_human.jsonl.gz"
+    test_set: true
     description: "Mirror only: its law questions, for AskLegal"
     mirror:
       path: "eli5_domains/haluquestqa_human.jsonl.gz"
       sha256: "47c6078930a31dbe5fe3994f6f7b0c8e827b5a1b6ebcdee01dc792c66081ac62"
   - dest: "assets/data/cosmos_qa_train/train.csv"
-    group: "commonsense"
+    group: ["deep", "commonsense"]
     description: "Cosmos QA (Huang et al. 2019). The mirror has its items in Natural Instructions (Mishra et al. 2022)"
     url: "https://github.com/wilburOne/cosmosqa/raw/master/data/train.csv"
+    fallbacks:
+      - "https://raw.githubusercontent.com/wilburOne/cosmosqa/master/data/train.csv"
     sha256: "d8d5ca1f9f6534b6530550718591af89372d976a8fc419360fab4158dee4d0b2"
+    megabytes: 17
     mirror:
       path: "cosmos_qa/train_subset.jsonl.gz"
       sha256: "4dfe7bfa069dc2806979e5dd4201269c393171e685372b7d871a61f499e7d0b2"
   - dest: "assets/data/cosmos_qa/valid.csv"
+    test_set: true
     group: "commonsense"
     url: "https://github.com/wilburOne/cosmosqa/raw/master/data/valid.csv"
+    fallbacks:
+      - "https://raw.githubusercontent.com/wilburOne/cosmosqa/master/data/valid.csv"
     sha256: "a6a94fc1463ca82bb10f98ef68ed535405e6f5c36e044ff8e136b5c19dea63f3"
+    megabytes: 2
     mirror:
       path: "cosmos_qa/valid.csv.gz"
       sha256: "0feb4ad04f977f9b95fae547926a78ed2a76ba8c2df4626e27cf99fd96c46699"
-  - dest: "assets/data/mcscript_train/train-data.xml.gz"
-    group: "commonsense"
-    description: "Mirror only: MCScript 1.0 (Ostermann et al. 2018), for the paper's 2.0"
+  - dest: "assets/data/mcscript_train/train-data.xml"
+    group: ["deep", "commonsense"]
+    description: "By hand: MCScript 1.0 (Ostermann et al. 2018), for the paper's 2.0. It states no licence"
+    sha256: "be47370dd6be453a207591ecd690f67c2ae09b0cd7700f27bd5d6b2cae64b4ab"
     mirror:
       path: "mcscript/train-data.xml.gz"
       sha256: "710bc0177d4350c35829c3f1400a916ed707cfdfe5db152dfaa253f1a4473ca8"
-  - dest: "assets/data/mcscript/test-data.xml.gz"
+  - dest: "assets/data/mcscript/test-data.xml"
+    test_set: true
     group: "commonsense"
+    sha256: "4b06528f85ed5883c80b2bd5ed88a38778aaa37923fe59bca1b1608f5934809d"
     mirror:
       path: "mcscript/test-data.xml.gz"
       sha256: "72cc6b1b7d5a81c4f2f64060f8055891acb4084bc73a602581126d3485583bec"
   - dest: "assets/data/conceptnet/train100k.txt.gz"
     group: "commonsense"
     description: "ConceptNet (Speer and Havasi 2012) as the tuples of Li et al. 2016"
-    url: "https://ttic.uchicago.edu/~kgimpel/comsense_resources/train100k.txt.gz"
+    url: "https://home.ttic.edu/~kgimpel/comsense_resources/train100k.txt.gz"
+    fallbacks:
+      - "https://ttic.uchicago.edu/~kgimpel/comsense_resources/train100k.txt.gz"
     sha256: "a44a27fc0c6f5d4a426a935cdb6c02c101efba69f34346b0b627ee7c7d17a64e"
+    megabytes: 1
     mirror:
       path: "conceptnet/train100k.txt.gz"
       sha256: "a44a27fc0c6f5d4a426a935cdb6c02c101efba69f34346b0b627ee7c7d17a64e"
   - dest: "assets/data/atomic/atomic_data.tgz"
     group: "commonsense"
     description: "ATOMIC (Sap et al. 2019). The mirror has a part of it, from the split of Malaviya et al. 2020"
-    url: "https://homes.cs.washington.edu/~msap/atomic/data/atomic_data.tgz"
+    url: "https://storage.googleapis.com/ai2-mosaic/public/atomic/v1.0/atomic_data.tgz"
+    fallbacks:
+      - "https://maartensap.com/atomic/data/atomic_data.tgz"
+      - "https://homes.cs.washington.edu/~msap/atomic/data/atomic_data.tgz"
     sha256: "f22779944e6613044d530875dd9592a333be2e3cb83d25493b36bba7c59b2ba9"
+    megabytes: 19
     mirror:
       path: "atomic/valid.preprocessed.txt.gz"
       sha256: "ce061ed4095b89667deab88682cae0682469f8aff2c22783fdcf3147126ca4cd"
@@ -133,7 +173,10 @@ assets:
     group: "ranker"
     description: "SQuAD 1.1 (Rajpurkar et al. 2016). The mirror has 44 of its articles, the test split of Du et al. 2017"
     url: "https://rajpurkar.github.io/SQuAD-explorer/dataset/train-v1.1.json"
+    fallbacks:
+      - "https://raw.githubusercontent.com/rajpurkar/SQuAD-explorer/master/dataset/train-v1.1.json"
     sha256: "3527663986b8295af4f7fcdff1ba1ff3f72d07d61a20f487cb238a6ef92fd955"
+    megabytes: 30
     mirror:
       path: "squad/du-test-v1.1.json.gz"
       sha256: "99d2b5e37b89013ea785ede2a07ca1cc9aa02e17c3e54e0c552f52e73fe40501"
@@ -144,7 +187,7 @@ workflows:
   all: ["assets", "prepare", "train", "evaluate", "package"]
   compare: ["assets", "prepare", "compare_runs", "compare_report"]
   smoke: ["smoke_prepare", "smoke_train", "smoke_evaluate", "smoke_package"]
-  deep: ["commonsense_assets", "commonsense_prepare", "deep_train"]
+  deep: ["deep_assets", "deep_prepare", "deep_train"]
   commonsense: ["commonsense_assets", "commonsense_prepare", "comet", "commonsense_train", "commonsense_evaluate"]
   commonsense_study: ["commonsense_study_runs", "commonsense_study_report"]
   commonsense_smoke: ["commonsense_smoke_prepare", "commonsense_smoke_train", "commonsense_smoke_evaluate"]
@@ -313,13 +356,28 @@ commands:
     deps: ["assets/data/commonsense_sources.json", "scripts/prepare_commonsense.py"]
     outputs: ["corpus/commonsense"]
 
+  - name: "deep_assets"
+    help: "Download and verify the training pairs alone, or take them from SPACY_QGEN_MIRROR"
+    script: ["python -m scripts.fetch_assets deep"]
+    outputs: ["assets/data/deep_sources.json"]
+    no_skip: true
+
+  - name: "deep_prepare"
+    help: "Prepare the training pairs of Cosmos QA and MCScript"
+    script:
+      - >-
+        python -m scripts.prepare_commonsense --group deep --cosmos-qa-pairs ${vars.cosmos_qa_pairs}
+        --mcscript-pairs ${vars.mcscript_pairs} --dev-pairs 100
+    deps: ["assets/data/deep_sources.json", "scripts/prepare_commonsense.py"]
+    outputs: ["corpus/commonsense/both"]
+
   - name: "deep_train"
     help: "Train the commonsense model with the parts that help on a laptop. A killed run resumes"
     script:
       - >-
         python -m spacy train configs/commonsense-cpu.cfg --output training/deep
         --paths.corpus corpus/commonsense/${vars.commonsense_corpus} --vars.device ${vars.device}
-    deps: ["configs/commonsense-cpu.cfg", "corpus/commonsense"]
+    deps: ["configs/commonsense-cpu.cfg", "corpus/commonsense/${vars.commonsense_corpus}"]
     outputs: ["training/deep/model-best"]
 
   - name: "comet"

@@ -19,6 +19,7 @@ _QAE_PAIRS = 400
 
 def join(corpora: list[Path], output: Path) -> None:
     """Shuffled, so that the first pairs of a file are a sample of all."""
+    shutil.rmtree(output, ignore_errors=True)
     shutil.copytree(corpora[0] / "ner", output / "ner")
     for name in ("train.jsonl", "dev.jsonl"):
         pairs = [pair for corpus in corpora for pair in read_pairs(corpus / name)]
@@ -29,19 +30,26 @@ def join(corpora: list[Path], output: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for option in ("cosmos-qa-pairs", "mcscript-pairs", "atomic-pairs", "dev-pairs", "test-pairs"):
+    parser.add_argument("--group", default="commonsense", help="of the assets that were fetched")
+    for option in ("cosmos-qa-pairs", "mcscript-pairs", "dev-pairs"):
         parser.add_argument(f"--{option}", type=int, required=True)
+    parser.add_argument("--atomic-pairs", type=int, default=9600)
+    parser.add_argument("--test-pairs", type=int, default=300)
     args = parser.parse_args()
-    sets = json.loads(sources_of("commonsense").read_bytes())["sets"]
-    shutil.rmtree(FOLDER, ignore_errors=True)
+    sets = json.loads(sources_of(args.group).read_bytes())["sets"]
     splitting = ["--dev", args.dev_pairs, "--test", 0, "--limit"]
-    prepare("conceptnet", sets["conceptnet"], FOLDER / "conceptnet.sqlite")
-    prepare("atomic", sets["atomic"], FOLDER / "atomic", *splitting, args.atomic_pairs)
-    fetched = [name for name in _SETS if name in sets]  # only a mirror has MCScript
-    for name in fetched:
+    if "conceptnet" in sets:
+        prepare("conceptnet", sets["conceptnet"], FOLDER / "conceptnet.sqlite")
+    if "atomic" in sets:
+        prepare("atomic", sets["atomic"], FOLDER / "atomic", *splitting, args.atomic_pairs)
+    if tested := [name for name in _SETS if name in sets]:
+        shutil.rmtree(TEST_SETS, ignore_errors=True)  # a set of an earlier source must not be scored again
+    for name in tested:
         prepare(name, sets[name], TEST_SETS / f"{name}.jsonl", "--limit", args.test_pairs)
+    trained = [name for name in _SETS if f"{name}_train" in sets]
+    for name in trained:
         prepare(name, sets[f"{name}_train"], FOLDER / name, *splitting, getattr(args, f"{name}_pairs"))
-    join([FOLDER / name for name in fetched], FOLDER / "both")
+    join([FOLDER / name for name in trained], FOLDER / "both")
 
 
 if __name__ == "__main__":
