@@ -52,6 +52,7 @@ def main() -> None:
     options = labelled("options.tsv")
     report("ACCEPTED", labelled("signals.tsv"), "accept")
     report("TUNED_ACCEPTED", labelled("tuned.tsv"), "accept")
+    report("OTHERS_ACCEPTED", labelled("other_languages.tsv"), "accept")
     report("RIGHT", options, "right")
     report("PLAUSIBLE", [row for row in options if row["label"] != "right"], "plausible")
 

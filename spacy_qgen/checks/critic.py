@@ -11,8 +11,7 @@ import numpy as np
 from ..ask.records import Case, Item, Verifier
 from ..models.entailment import Entailment
 from ..text.compare import content_words, words
-from ..text.tokens import count_words
-from .fitted import ACCEPTED, OTHERS_ACCEPTED, logistic
+from .fitted import ACCEPTED, logistic
 from .options import is_negative
 from .support import asked_in, premise_of
 
@@ -22,7 +21,6 @@ _SHARES = {"cloze": (0.88, 0.47), "true_false": (0.78, 0.69)}  # on a defined te
 _USUAL = 0.61  # of all drafts
 _HINTED = 0.72  # the factor for a term that its stem hints at, which the layer does not notice
 _TERM_WORDS, _HINT_LETTERS = 3, 4
-_BRIEF_WORDS, _USUAL_LIKELIHOOD, _SURE = 8, 0.84, 0.99
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ class TrainedCritic:
     aim = 0.85  # about a fifth of the default chat model's drafts reach it
 
     def __call__(self, items: Sequence[Item]) -> Iterator[Item]:
-        pairs = [(item, _share(item)) for item in items]
+        pairs = [(item, usual_share(item)) for item in items]
         asked = (item for item, share in pairs if share is None)
         states = iter(self.model.read([(premise_of(i.task, i.evidence), *asked_in(i)) for i in asked]))
         for item, share in pairs:
@@ -55,32 +53,8 @@ class ChatCritic:
             yield replace(item, score=ACCEPTED.chance(signals))
 
 
-@dataclass(frozen=True)
-class SmallChatCritic:
-    """For the default chat model in other languages than English. Its opinion alone tells little."""
-
-    opinion: Verifier
-    aim = 0.55  # about two in three of its drafts reach it
-
-    def __call__(self, items: Sequence[Item]) -> Iterator[Item]:
-        pairs = [(item, _share(item)) for item in items]
-        chances = iter(self.opinion([Case(i.task, *asked_in(i)) for i, share in pairs if share is None]))
-        for item, share in pairs:
-            yield replace(item, score=share or OTHERS_ACCEPTED.chance(_signals(item, next(chances))))
-
-
-def _signals(item: Item, opinion: float) -> dict[str, float]:
-    """A long key is most often a sentence that was copied for want of an answer."""
-    words = _BRIEF_WORDS if item.task.kind.is_inferred else max(count_words(item.answer or ""), _BRIEF_WORDS)
-    return {
-        "likelihood": item.signals.get("likelihood", _USUAL_LIKELIHOOD),
-        "support": min(item.signals.get("support", 0.5), _SURE),
-        "critic": 0.5 if math.isnan(opinion) else opinion,
-        "brevity": 1 / (1 + words / _BRIEF_WORDS),
-    }
-
-
-def _share(item: Item) -> float | None:
+def usual_share(item: Item) -> float | None:
+    """For an item that is no plain question, the share of its like that is accepted."""
     if shares := _SHARES.get(item.task.kind.name):
         is_term = item.answer_span and item.task.source.terms.definedness(*item.answer_span)
         return shares[0] if is_term else shares[1]

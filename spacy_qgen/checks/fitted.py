@@ -19,8 +19,9 @@ class Regression(NamedTuple):
 # That a teacher accepts a question, that an option is right as well, and that a wrong one is plausible.
 ACCEPTED = Regression(-1.64, {"support": 0.33, "critic": 0.22})
 TUNED_ACCEPTED = Regression(-2.94, {"right": 0.07, "good": 0.92, "likelihood": 0.61, "closeness": -0.72})
-# Not fitted: it takes its weights from those two, and its bias from 24 items in Spanish and German.
-OTHERS_ACCEPTED = Regression(-1.7, {"support": 0.33, "critic": 0.22, "likelihood": 0.61, "brevity": 0.9})
+OTHERS_ACCEPTED = Regression(
+    -0.92, {"support": 0.33, "copied": 0.1, "brevity": 0.79, "number": 0.26, "single": 0.74}
+)
 RIGHT = Regression(-0.66, {"appeal": 0.3, "against_text": -0.09, "against_key": -0.24})
 PLAUSIBLE = Regression(1.93, {"appeal": 0.31})
 

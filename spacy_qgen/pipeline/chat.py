@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from ..ask.records import Guesser, Judges, Verifier
 from ..checks import verifiers
-from ..checks.critic import ChatCritic, SmallChatCritic, TrainedCritic
+from ..checks.critic import ChatCritic, TrainedCritic
+from ..checks.plain_critic import PlainCritic
 from ..checks.verifiers import ByChat, ByEntailment
 from ..errors import QGenError
 from ..lang.base import LanguageRules
@@ -59,7 +60,7 @@ def make_chat(
         opinion if reader else None,  # a model that is trusted to verify knows too much to be tempted
     )
     # The default reads only English, and the chat model verifies better than a small multilingual one.
-    others = Judges(by_chat, SmallChatCritic(opinion), None, verifies_passages=False)
+    others = Judges(by_chat, PlainCritic(), None, verifies_passages=False)
     return Chat(
         chat.ChatWriter(conversation, scripts, level),
         distractors.ChatGuesser(conversation, scripts["distractors"]),
