@@ -372,7 +372,7 @@ commands:
     outputs: ["corpus/commonsense/both"]
 
   - name: "deep_train"
-    help: "Train the commonsense model with the parts that help on a laptop. A killed run resumes"
+    help: "Train the commonsense model without knowledge and discriminator. A killed run resumes"
     script:
       - >-
         python -m spacy train configs/commonsense-cpu.cfg --output training/deep
@@ -445,6 +445,7 @@ commands:
         --vars.strong_reader google/flan-t5-small --vars.device ${vars.device} --training.max_steps 4
         --training.eval_frequency 4 --training.optimizer.learn_rate.warmup_steps 1
         --vars.knowledge true --vars.adversarial true --components.qgen.model.adversarial_after 3
+        --components.qgen.entailment auto
     deps: ["configs/commonsense-cpu.cfg", "corpus/commonsense_smoke"]
     outputs: ["training/commonsense_smoke/model-best"]
 

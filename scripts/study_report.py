@@ -2,111 +2,108 @@
 
 import json
 import sys
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 import numpy
-from spacy.util import minibatch
 
-from spacy_qgen.research.evaluation.estimates import Estimate, mean, rate
-from spacy_qgen.research.evaluation.measures import by_pair, summarize
+from spacy_qgen.research.evaluation.estimates import Estimate
 from spacy_qgen.research.evaluation.tables import number
 
-from .study_measure import OUTPUTS
-from .study_runs import ABLATED_SET, ABLATIONS, FULL, PLAIN, RUNS, SHORT, TRAINED, UNTUNED
+from .study_measure import BEAMS, DECODINGS, GREEDY, LATENT, OUTPUTS, PROBE
+from .study_results import UNSEEN_SET, Result, at_diversity, gain, read, saved
+from .study_runs import ABLATED_SET, FULL, PARTS, PLAIN, RUNS, SEEDS, SHORT, TRAINED, UNTUNED
 from .tables import bounded, table
 
 _EXAMPLES = 5  # of each set
-_COLUMNS = (
-    "System",
-    "BLEU-4",
-    "METEOR",
-    "ROUGE-L",
-    "ROUGE-L less the first row's",
-    "Self-BLEU",
-    "Distinct-2",
-)
+_LEAST_ACCURACY = 0.7  # of a discriminator whose rewards are more than noise
+_PAPER = {"knowledge": -5.1, "disentangle": -16.3, "prefix": -6.6, "adversarial": -10.7}  # its table 4
+_MEASURES = {"bleu4": "BLEU-4", "meteor": "METEOR", "rougeL": "ROUGE-L", "self_bleu": "Self-BLEU"}
 _QA = {"qae": "QAE", "r_qae": "R-QAE", "qa_real": "Real on real", "qa_untrained": "Untrained on real"}
 _INTRODUCTION = """# Results of `commonsense_study`
 
 Each figure is the mean over a pair's three drafts, before the guard, with its 95% interval over pairs.
-Differences are paired. A plain prefix at temperature 0 writes one draft.
+Differences are paired. `greedy` writes one draft. `latent` samples z_e, and the others take its mean.
 """
+Results = dict[tuple[str, str], Result]  # of one test set, by system and decoding
 
 
-@dataclass(frozen=True)
-class Result:
-    """Of one run, on one test set."""
-
-    label: str
-    items: list[dict[str, Any]]  # each pair's outputs in turn
-    temperature: float = 0.0
-    swap: dict[str, Estimate] | None = None
-
-    def summary(self) -> dict[str, Estimate]:
-        measures = [{k: v for k, v in item.items() if k not in ("id", "prediction")} for item in self.items]
-        return summarize(measures, OUTPUTS)
-
-    def gain_over(self, other: "Result") -> Estimate:
-        both = zip(*(by_pair(each.items, "rougeL", OUTPUTS) for each in (self, other)), strict=True)
-        return mean([fmean(own) - fmean(theirs) for own, theirs in both if own and theirs])
-
-    def first_only(self) -> "Result":
-        kept = [
-            {} if place % OUTPUTS else {k: v for k, v in item.items() if k not in ("self_bleu", "distinct2")}
-            for place, item in enumerate(self.items)
-        ]
-        return replace(self, label=f"{self.label}, first beam", items=kept)
-
-    def texts(self) -> list[list[str]]:
-        return [
-            [item["prediction"] for item in own if item["prediction"]]
-            for own in minibatch(self.items, OUTPUTS)
+def quality_rows(results: Results) -> Iterator[list[str]]:
+    for (system, decoding), result in results.items():
+        cells = [bounded(result.summary[name]) if name in result.summary else "" for name in _MEASURES]
+        full = results.get((FULL, decoding)) if system != FULL else None
+        yield [
+            f"`{decoding}`",
+            f"`{system}`",
+            *cells,
+            bounded(gain(full.rouges, result.rouges)) if full else "",
         ]
 
 
-def read(runs: Path, name: str) -> dict[str, list[Result]]:
-    """By test set, and empty if the run is not finished."""
-    found: dict[str, list[Result]] = {}
-    file = runs / name / "scores.json"
-    for each in json.loads(file.read_bytes())["results"] if file.exists() else ():
-        label = f"`{name}`" + f", temperature {each['temperature']}" * (name == PLAIN)
-        result = Result(label, each["items"], each["temperature"], each.get("swap"))
-        found.setdefault(each["set"], []).append(result)
-    return found
+def at_equal_diversity(results: Results) -> Iterator[str]:
+    if (full := results.get((FULL, LATENT))) is None:
+        return
+    for system in (UNTUNED, PLAIN):
+        curve = [own for (name, decoding), own in results.items() if name == system and decoding != BEAMS]
+        if (rouges := at_diversity(curve, full.self_bleu)) is not None:
+            lead = bounded(gain(full.rouges, rouges))
+            yield f"At the self-BLEU of `{LATENT}`, the full model's lead over `{system}` is {lead}.\n"
+        elif curve:
+            yield f"No temperature of `{system}` is as varied as `{LATENT}`.\n"
 
 
-def quality_rows(results: Sequence[Result]) -> Iterator[list[str]]:
-    for result in results:
-        summary = result.summary()
-        cells = {name.removesuffix("_no_synonyms"): bounded(each) for name, each in summary.items()}
-        cells["gain"] = "" if result is results[0] else bounded(result.gain_over(results[0]))
-        names = ("bleu4", "meteor", "rougeL", "gain", "self_bleu", "distinct2")
-        yield [result.label, *(cells.get(name, "") for name in names)]
+def could_act(part: str, probe: dict[str, Any]) -> bool:
+    if part == "knowledge":
+        return (probe["swap"]["graphs"]["low"] or 0) > 0
+    if part == "adversarial":  # the paper's own discriminator keeps no record
+        return bool(probe["record"]) and (probe["record"]["first"]["value"] or 0) >= _LEAST_ACCURACY
+    return True
 
 
-def at_equal_rouge(full: Result, plain: Sequence[Result]) -> str:
-    """Between the temperatures on either side. At 0, three drafts would be the same."""
-    summaries = [(each.summary(), each.temperature) for each in plain]
-    curve = sorted((own["rougeL"]["value"], own["self_bleu"]["value"] if t else 1.0) for own, t in summaries)
-    rouges, bleus = numpy.array(curve, float).T
-    own = full.summary()["rougeL"]["value"] or 0.0
-    if not rouges[0] <= own <= rouges[-1]:
-        side = "above" if own > rouges[-1] else "below"
-        return f"The full model's ROUGE-L is {side} the plain prefix's at every temperature.\n"
-    bleu = number("", float(numpy.interp(own, rouges, bleus)))
-    return f"At the full model's ROUGE-L, plain sampling has a self-BLEU of {bleu}, by interpolation.\n"
+def ablation_rows(runs: Path) -> Iterator[list[str]]:
+    def results(name: str, decoding: str) -> list[Result]:
+        found = (read(runs, f"{name}_{seed}", decoding).get(ABLATED_SET) for seed in SEEDS)
+        return list(filter(None, found))
+
+    probes = list(filter(None, (saved(runs, f"{SHORT}_{seed}", PROBE).get(ABLATED_SET) for seed in SEEDS)))
+    for part in PARTS:
+        row = [f"`no_{part}`", f"{_PAPER[part]}"]
+        both = [(results(f"no_{part}", each), results(SHORT, each)) for each in (GREEDY, LATENT)]
+        if any(len(each) < len(SEEDS) for each in (probes, *both[0], *both[1])):
+            yield [*row, "not finished", "", "", "", ""]
+        elif not all(could_act(part, probe) for probe in probes):
+            yield [*row, "not tested", "", "", "", ""]
+        else:
+            bleus = (numpy.mean([each.self_bleu for each in side]) for side in both[1])
+            yield [
+                *row,
+                *_change(*both[0]),
+                *_change(*both[1]),
+                ", against ".join(number("", b) for b in bleus),
+            ]
 
 
-def latent_row(name: str, result: Result) -> list[str]:
-    assert result.swap
-    changed = [len(set(own)) > 1 for own in result.texts()]
-    own, rise = result.swap["own"], result.swap["rise"]
-    cells = [f"{own['value']:.2f}", f"{rise['value']:.2f} ({rise['low']:.2f} to {rise['high']:.2f})"]
-    return [name, result.label, bounded(rate(sum(changed), len(changed))), *cells]
+def _change(ablated: list[Result], whole: list[Result]) -> list[str]:
+    """As a share of the whole model's ROUGE-L: over both seeds, and for each."""
+    own, other = (numpy.array([each.rouges for each in side]) for side in (ablated, whole))
+    own, other = own / other.mean(), other / other.mean()
+    each_seed = ", ".join(number("", value) for value in (own - other).mean(1))
+    return [bounded(gain(own.mean(0), other.mean(0))), each_seed]
+
+
+def probe_rows(runs: Path) -> Iterator[list[str]]:
+    for name in (FULL, *(f"{SHORT}_{seed}" for seed in SEEDS)):
+        for test_set, probe in saved(runs, name, PROBE).items():
+            losses = (_nats(probe["swap"][each]) for each in ("own", "contexts", "graphs"))
+            accuracies = ["", "", ""]
+            if record := probe["record"]:
+                accuracies = [bounded(record["first"]), bounded(record["later"]), str(record["updates"])]
+            yield [f"`{name}`", test_set, *losses, *accuracies]
+
+
+def _nats(estimate: Estimate) -> str:
+    return f"{estimate['value']:.2f} ({estimate['low']:.2f} to {estimate['high']:.2f})"
 
 
 def example_rows(result: Result) -> Iterator[list[str]]:
@@ -115,45 +112,41 @@ def example_rows(result: Result) -> Iterator[list[str]]:
 
 
 def report(runs: Path, scores: Path) -> str:
-    found = {name: read(runs, name) for name in (FULL, UNTUNED, PLAIN, *ABLATIONS)}
-    missing = [name for name, own in found.items() if not own]
-    parts = [_INTRODUCTION, f"Not finished: {', '.join(missing)}.\n" * bool(missing)]
-    for name, (full,) in found[FULL].items():
-        if "meteor" not in full.summary() and len(parts) == 2:
-            parts.append("METEOR is without synonyms, since NLTK had no WordNet.\n")
-        untuned, plain = found[UNTUNED].get(name, []), found[PLAIN].get(name, [])
-        results = [full, *untuned, *(each.first_only() for each in untuned), *plain]
-        parts += [f"## {name}, {len(full.items) // OUTPUTS} pairs\n", table(_COLUMNS, quality_rows(results))]
-        parts.append(at_equal_rouge(full, plain) if plain else "")
-    ablations = [own for name in ABLATIONS for own in found[name].get(ABLATED_SET, [])]
-    if found[SHORT]:
-        parts += [f"## Ablations on {ABLATED_SET}\n", "`short` is the full model at their budget.\n"]
-        parts.append(table(_COLUMNS, quality_rows(ablations)))
-    probed = [
-        *((name, own[0]) for name, own in found[FULL].items()),
-        *((ABLATED_SET, own) for own in ablations),
+    by_set: dict[str, Results] = {}
+    for decoding in DECODINGS:
+        for system in (FULL, UNTUNED, PLAIN):
+            for name, result in read(runs, system, decoding).items():
+                by_set.setdefault(name, {})[system, decoding] = result
+    parts = [_INTRODUCTION]
+    if any("meteor_no_synonyms" in r.items[0] for results in by_set.values() for r in results.values()):
+        parts.append("METEOR is without synonyms, since NLTK had no WordNet.\n")
+    for name, results in sorted(by_set.items()):
+        header = ("Decoding", "System", *_MEASURES.values(), "The full model's lead in ROUGE-L")
+        parts.append(f"## {name}, {len(next(iter(results.values())).rouges)} pairs\n")
+        parts += [table(header, quality_rows(results)), *at_equal_diversity(results)]
+    changes = ("The paper's", f"Ours, `{GREEDY}`", "Each seed", f"Ours, `{LATENT}`", "Each seed")
+    parts += [
+        f"## Ablations on {ABLATED_SET}\n",
+        "The change in ROUGE-L, in % of the full model's at their budget.\n",
     ]
-    header = (
-        "Set",
-        "System",
-        "Pairs whose wording changes with z_e, %",
-        "Loss of a reference, nats",
-        "Rise under another passage's z_u",
-    )
-    parts += ["## The latents\n", table(header, (latent_row(*both) for both in probed))]
+    parts.append(table(("Ablation", *changes, "Self-BLEU"), ablation_rows(runs)))
+    swaps = ("Loss of a reference, nats", "Rise under another's e_ac", "Rise under another's graph")
+    accuracies = ("Discriminator's accuracy at first", "Its accuracy later", "Its updates")
+    parts += ["## Whether the parts act\n", table(("System", "Set", *swaps, *accuracies), probe_rows(runs))]
     if scores.exists():
         rows = (
             [each["set"], *(bounded(each["metrics"][name]) for name in _QA)]
             for each in json.loads(scores.read_bytes())["results"]
         )
         parts += ["## QAE and R-QAE of the full model\n", table(("Set", *_QA.values()), rows)]
-    examples = (row for own in found[FULL].values() for row in example_rows(own[0]))
+    shown = (result for name, result in read(runs, FULL, LATENT).items() if name != UNSEEN_SET)
+    examples = (row for result in shown for row in example_rows(result))
     parts += ["## The full model on the first pairs of each set\n", table(("Pair", "1", "2", "3"), examples)]
-    return "\n".join(filter(None, parts))
+    return "\n".join(parts)
 
 
 def main() -> None:
-    if not read(RUNS, FULL):
+    if not read(RUNS, FULL, GREEDY):
         sys.exit(f"Error: {RUNS} lacks the full model. Run: python -m spacy project run commonsense_study")
     (RUNS / "results.md").write_text(report(RUNS, TRAINED / "scores.json"), encoding="utf-8")
     print(f"Wrote {RUNS / 'results.md'}")

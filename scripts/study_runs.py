@@ -1,71 +1,71 @@
 """Train and score the baselines and ablations of the model that the `commonsense` workflow has trained."""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
 from spacy.util import load_config
 
-from spacy_qgen.models.hub import LANGUAGE_MODEL
-
 from .fetch_assets import sha256
 from .prepare_commonsense import FOLDER, TEST_SETS
 from .steps import Step, run_all
+from .study_measure import DECODINGS, GREEDY, LATENT, PROBE
 
 RUNS = Path("training/commonsense_study")
 TRAINED = Path("training/commonsense")
 FULL, UNTUNED, PLAIN, SHORT = "full", "untuned", "plain_prefix", "short"
 ABLATED_SET = "cosmos_qa"
-ABLATIONS = {
-    SHORT: [],
-    **{
-        f"no_{part}": [f"--vars.{part}", "false"]
-        for part in ("knowledge", "disentangle", "prefix", "adversarial")
-    },
-    "gpt2": ["--vars.decoder", LANGUAGE_MODEL],
-    "default": ["--vars.knowledge", "false", "--vars.adversarial", "false"],
-}
+PARTS = ("knowledge", "disentangle", "prefix", "adversarial")
+SEEDS = (0, 1)
+_ABLATIONS = {SHORT: [], **{f"no_{part}": [f"--vars.{part}", "false"] for part in PARTS}}
 _EVERY_PART = ["--vars.knowledge", "true", "--vars.adversarial", "true"]  # a later switch overrules these
-_TEMPERATURES = (0.0, 0.5, 1.0)
+_SHARED = [name for name in DECODINGS if name != LATENT]
 
 
 def runs_of(config: Path, corpus: str, ablation_steps: int, device: str) -> dict[str, list[Step]]:
     # The full model's weights stand for the knowledge that it was trained with.
     weights = sha256(TRAINED / "model-best/qgen/generator/weights.safetensors")
-    tests = sorted(TEST_SETS.glob("*.jsonl"))
+    tests, loaded = sorted(TEST_SETS.glob("*.jsonl")), load_config(config)
 
-    def scoring(name: str, sets: list[Path], options: list[object], inputs: list[str]) -> Step:
-        scores = RUNS / name / "scores.json"
-        command = ["scripts.study_measure", *sets, *options, "--device", device, "--output", scores]
-        return Step("measure", command, scores, [*inputs, *map(sha256, sets), *map(str, options)])
-
-    def run(name: str, corpus: str, switches: list[str], sets: list[Path], *options: object) -> list[Step]:
-        model, pairs = RUNS / name / "model-best", FOLDER / corpus
-        inputs = [
-            weights,
-            load_config(config).to_str(),
-            *switches,
-            *map(sha256, sorted(pairs.glob("*.jsonl"))),
+    def scoring(
+        name: str, sets: list[Path], system: list[object], decodings: Sequence[str], inputs: list[str]
+    ) -> list[Step]:
+        command = ["scripts.study_measure", *sets, *system, "--device", device]
+        command += ["--cache", cache] if (cache := loaded["paths"]["cache"]) else []
+        inputs = [*inputs, *map(sha256, sets), *map(str, system)]
+        files = {each: RUNS / name / f"{each}.json" for each in decodings}
+        return [
+            Step(each, [*command, "--decoding", each, "--output", file], file, inputs)
+            for each, file in files.items()
         ]
+
+    def run(
+        name: str, corpus: str, switches: list[str], sets: list[Path], decodings: list[str]
+    ) -> list[Step]:
+        model, pairs = RUNS / name / "model-best", FOLDER / corpus
+        inputs = [weights, loaded.to_str(), *switches, *map(sha256, sorted(pairs.glob("*.jsonl")))]
         command = ["spacy", "train", config, "--output", model.parent, "--paths.corpus", pairs, *_EVERY_PART]
         return [
             Step("train", [*command, *switches, "--vars.device", device], model, inputs),
-            scoring(name, sets, ["--pipeline", model, *options], inputs),
+            *scoring(name, sets, ["--pipeline", model], decodings, inputs),
         ]
 
-    plain = ["--vars.latents", "false", "--vars.adversarial", "false"]
-    briefly = [
-        *(f"--training.{name}={ablation_steps}" for name in ("max_steps", "eval_frequency")),
-        f"--components.qgen.model.adversarial_after={ablation_steps // 5}",
-        "--corpora.dev.limit=4",  # there is no checkpoint to choose
-    ]
+    def ablation(name: str, seed: int) -> list[Step]:
+        switches = [
+            *(f"--training.{setting}={ablation_steps}" for setting in ("max_steps", "eval_frequency")),
+            f"--components.qgen.model.adversarial_after={ablation_steps // 5}",
+            "--corpora.dev.limit=4",  # there is no checkpoint to choose
+            f"--system.seed={seed}",
+            *_ABLATIONS[name],
+        ]
+        decodings = [GREEDY, LATENT, *[PROBE] * (name == SHORT)]
+        return run(f"{name}_{seed}", ABLATED_SET, switches, [TEST_SETS / f"{ABLATED_SET}.jsonl"], decodings)
+
     return {
-        FULL: [scoring(FULL, tests, ["--pipeline", TRAINED / "model-best"], [weights])],
-        PLAIN: run(PLAIN, corpus, plain, tests, "--temperatures", *_TEMPERATURES),
-        UNTUNED: [scoring(UNTUNED, tests, ["--model", load_config(config)["vars"]["decoder"]], [])],
-        **{
-            name: run(name, ABLATED_SET, [*briefly, *switches], [TEST_SETS / f"{ABLATED_SET}.jsonl"])
-            for name, switches in ABLATIONS.items()
-        },
+        FULL: scoring(FULL, tests, ["--pipeline", TRAINED / "model-best"], [*DECODINGS, PROBE], [weights]),
+        UNTUNED: scoring(UNTUNED, tests, ["--model", loaded["vars"]["decoder"]], _SHARED, []),
+        PLAIN: run(PLAIN, corpus, ["--vars.latents", "false", "--vars.adversarial", "false"], tests, _SHARED),
+        **{f"{name}_{seed}": ablation(name, seed) for seed in SEEDS for name in _ABLATIONS},
     }
 
 

@@ -243,10 +243,10 @@ Guesser = Callable[[Sequence[Item]], Sequence[Sequence[str]]]  # wrong answers t
 
 
 class Judges(NamedTuple):
-    """The models that check a chat writer's items in one language."""
+    """The models that check a writer's items in one language."""
 
     verifier: Verifier
-    critic: Critic
+    critic: Critic | None
     pupil: Verifier | None
     verifies_passages: bool = True  # or else only the evidence, for a verifier that reads slowly
 

@@ -70,6 +70,7 @@ def _search(source: Source, answers: Sequence[Answer], settings: Settings, ledge
 
 
 def steps_for(searches: Searches, settings: Settings) -> Steps:
+    is_verified = settings.verifier is not None
     cheap: list[Check] = [
         check_language,
         partial(check_faithful, settings),
@@ -78,7 +79,7 @@ def steps_for(searches: Searches, settings: Settings) -> Steps:
         add_evidence,
         check_lists,
         partial(check_repeats, searches),
-        *([partial(check_key, settings.verifier is not None)] if settings.picks_answers else []),
+        *([partial(check_key, is_verified)] if settings.picks_answers or is_verified else []),
         *([check_copied] if settings.writes_pairs else []),
     ]
     verify = check_support if settings.verifies_passages else check_evidence

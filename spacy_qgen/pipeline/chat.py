@@ -70,6 +70,14 @@ def make_chat(
     )
 
 
+def entailment_judges(entailment: str, device: str) -> Judges:
+    """For a writer that has no chat model."""
+    if entailment == "chat":
+        raise QGenError('entailment = "chat" goes only with the chat writer: name an entailment model.')
+    reader = Entailment(entailment, device)
+    return Judges(ByEntailment(reader), TrainedCritic(reader) if entailment == ENTAILMENT else None, None)
+
+
 def make_conversation(model: Any, endpoint: str | None, device: str, transcript: str | None) -> Conversation:
     saved = None if transcript is None else Path(transcript).expanduser()
     return Conversation(_model(model, endpoint, device), saved)

@@ -11,7 +11,7 @@ from spacy.util import registry
 from ..errors import QGenError
 from ..limits import check_count
 from ..models.hub import GENERATOR, READER, TUNED
-from ..protocols import DraftRanker, Generator, Reader, Scorer, Strategy, TargetRanker
+from ..protocols import DraftRanker, Generator, Reader, Scorer, Strategy, TargetRanker, is_deep
 from .registry import make_draft_ranker, make_seq2seq, make_target_ranker, trainable_component
 from .witness import names_in
 
@@ -99,7 +99,7 @@ def make_qgen(
     if writer == "seq2seq" and level:
         raise QGenError("The seq2seq writer cannot write for a level: use the chat writer.")
     _check_belong(writer, "seq2seq", template=template, keep_unfaithful=keep_unfaithful or None)
-    generator = chat = critic = None
+    generator = chat = critic = judges = None
     writes_pairs = False
     if writer == "seq2seq":
         from ..checks.opinion import OwnCritic
@@ -115,11 +115,16 @@ def make_qgen(
             critic = OwnCritic(generator, device) if verify else None
             writer = PairWriter(generator, replace(writer, is_thrifty=True), device, critic)
             writes_pairs = True
+        # Only where it is named, since a pipeline that was saved without it may have to run offline.
+        if verify and is_deep(generator) and entailment != "auto":
+            from .chat import entailment_judges
+
+            judges = entailment_judges(entailment, device)
     elif writer == "chat":
         from .chat import make_chat
 
         chat = make_chat(model, endpoint, device, prompts, transcript, entailment, level)
-        writer = chat.writer
+        writer, judges = chat.writer, chat.english if verify else None
     elif not isinstance(writer := _part("writer", writer, "seq2seq, chat or "), Writer):
         raise QGenError(f"A writer needs a method write(tasks), and {writer!r:.60} has none.")
     settings = Settings(
@@ -137,9 +142,9 @@ def make_qgen(
         min_score=min_score,
         keep_unfaithful=keep_unfaithful,
         strategy=None if strategy is None else get_strategy(strategy),
-        verifier=chat.english.verifier if chat and verify else None,
-        critic=chat.english.critic if chat and verify else critic,
-        pupil=chat.english.pupil if chat and verify else None,
+        verifier=judges.verifier if judges else None,
+        critic=judges.critic if judges else critic,
+        pupil=judges.pupil if judges else None,
         guesser=chat.guesser if chat else None,
         checks=tuple(
             _part("check", each) for each in (checks.values() if isinstance(checks, dict) else checks or ())

@@ -10,7 +10,7 @@ from ..ask.records import Idea, Item, Kind, Outcome, Source, Task
 from ..ask.settings import Settings
 from ..ask.turns import turns
 from ..lang.en import ENGLISH
-from ..lang.en.reasons import cue_of
+from ..lang.en.reasons import cue_of, stated_reasons
 from ..protocols import Target, TargetRanker
 from ..question import Rejection
 from ..text.formulas import whole_formula
@@ -68,6 +68,9 @@ class ChosenTargets:
         if takes_passages(kind, self._settings):
             spans = (span for span in outline.passages() if 0 in outline.asides[slice(*span)])
             return [Target(*span, min((span[1] - span[0]) / 400, 1.0)) for span in spans]
+        if self._settings.is_deep:  # a name or a noun as the answer mostly gets a shallow question
+            others = (replace(target, score=target.score / 2) for target in self._source.spans())
+            return [*_reasons(outline), *others]
         return list(_sentences(outline)) if takes_sentences(kind, self._settings) else self._source.spans()
 
     def _suits(self, kind: Kind, target: Target) -> bool:
@@ -145,3 +148,9 @@ def _sentences(outline: Outline) -> Iterator[Target]:
         sentence = outline.text[start:end]
         if len(sentence.split()) in _SENTENCE_WORDS and 0 in asides[start:end]:
             yield Target(start, end, {"Why": 0.8, "": 0.4}.get(cue_of(sentence), 0.7))
+
+
+def _reasons(outline: Outline) -> Iterator[Target]:
+    for start, end, *_ in outline.sentences:
+        if 0 in outline.asides[start:end]:
+            yield from (Target(start + a, start + b, 1.0) for a, b in stated_reasons(outline.text[start:end]))

@@ -2,6 +2,7 @@ import pytest
 from support import TEXT, annotator, ask, generator_of, pipeline, reasons, scripted, texts
 
 from spacy_qgen import Draft, QGenError
+from spacy_qgen.models.entailment import Entailment, Stance
 
 WHY = ["Why did the ferry sink?", "What made the ferry go down?", "How was the old ferry lost?"]
 
@@ -35,6 +36,34 @@ def test_an_answer_need_not_be_in_the_text_and_no_reader_is_asked():
 def test_an_answer_in_the_text_keeps_its_offsets(answers):
     (question,) = ask(deep(["Why was there a wreck?"], n=1), TEXT, answers)._.questions
     assert TEXT[question.answer_start : question.answer_end] == question.answer and question.kind == "deep"
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("Mara sold the old boat, because its hull was rotten.", "because its hull was rotten"),
+        ("Mara hid the old boat, for she feared the bailiff.", "she feared the bailiff"),
+        ("The hull was rotten, so she sold the old boat to Ivo.", "The hull was rotten"),
+    ],
+)
+def test_a_stated_reason_is_the_first_answer_that_is_chosen(text, reason):
+    (question,) = ask(deep(["Why is the old boat gone?"], n=1), text)._.questions
+    assert question.answer == reason
+
+
+def test_a_named_entailment_model_brings_the_chat_writer_s_checks(monkeypatch):
+    def judge(self, pairs):
+        return [Stance(0.1 if "buy" in hypothesis else 0.9, 0.0) for _, hypothesis in pairs]
+
+    monkeypatch.setattr(Entailment, "judge", judge)
+    text = "Mara sold the old boat, because its hull was rotten."
+    drafts = ["Why did Mara buy the old boat?", "What did Mara think of the old boat?"]
+    doc = ask(deep(drafts, n=1, entailment="some/model"), text)
+    assert not texts(doc) and {"unsupported", "shallow"} <= set(reasons(doc))
+    assert texts(ask(deep(["Why did Mara sell the old boat?"], n=1, entailment="some/model"), text))
+    assert texts(ask(deep(drafts, n=1), text))  # as a pipeline that was saved without one must, offline
+    with pytest.raises(QGenError, match="goes only with the chat writer"):
+        deep(entailment="chat")
 
 
 def test_the_guard_takes_no_name_from_the_answer():

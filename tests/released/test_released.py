@@ -16,6 +16,7 @@ from spacy.tokens import Doc, DocBin
 from support import ask, needs_sm, qgen, read_jsonl
 
 import spacy_qgen
+from spacy_qgen.research.training.resume import _fingerprint
 
 FILES = Path(__file__).with_name("0.1.0")
 DAM = "Mara Quill built the dam in 1931."
@@ -102,6 +103,11 @@ def test_a_stopped_run_resumes(copy):
     assert_kept(old[:2], new[:2])
     assert_kept([{"id": row["id"], "questions": unscored(row["questions"])} for row in old], new)
     assert not list(Path().glob(".*.resume"))
+
+
+@pytest.mark.parametrize(("name", "digest"), [("trained", "7be0014376f5"), ("commonsense", "f4f739cd6ccb")])
+def test_a_stopped_training_finds_its_file(copy, name, digest):
+    assert _fingerprint(spacy.load(name), "qgen") == digest
 
 
 @pytest.mark.parametrize("name", ["untuned", "trained", "commonsense"])

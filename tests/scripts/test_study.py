@@ -8,8 +8,9 @@ from support import ROOT
 
 from scripts.prepare_commonsense import TEST_SETS
 from scripts.study_report import report
-from scripts.study_runs import TRAINED, runs_of
-from spacy_qgen.research.evaluation.estimates import mean
+from scripts.study_results import read
+from scripts.study_runs import PARTS, TRAINED, runs_of
+from spacy_qgen.research.evaluation.estimates import mean, rate
 from spacy_qgen.research.evaluation.measures import Item, Judges, measure
 
 CONFIG = ROOT / "configs/commonsense-cpu.cfg"
@@ -25,8 +26,8 @@ def test_each_run_differs_from_the_full_model_by_its_own_switches():
         file.parent.mkdir(parents=True)
         file.touch()
     base, changed = load_config(CONFIG, {"vars.knowledge": True, "vars.adversarial": True}, True), {}
-    for name, (*training, _) in runs_of(CONFIG, "both", 7, "auto").items():
-        for step in training:
+    for name, (step, *_) in runs_of(CONFIG, "both", 7, "auto").items():
+        if step.name == "train":
             config = load_config(CONFIG, parse_config_overrides(list(map(str, step.command[5:]))), True)
             model = (
                 config["components"]["qgen"]["model"].items() - base["components"]["qgen"]["model"].items()
@@ -36,43 +37,66 @@ def test_each_run_differs_from_the_full_model_by_its_own_switches():
                 config["training"]["max_steps"],
                 dict(model),
             )
-    brief = {"adversarial_after": 1}
+    switches = {"short": {}, **{f"no_{part}": {part: False} for part in PARTS}}
     assert changed == {
         "plain_prefix": ("both", base["training"]["max_steps"], {"latents": False, "adversarial": False}),
-        "short": ("cosmos_qa", 7, brief),
         **{
-            f"no_{part}": ("cosmos_qa", 7, brief | {part: False})
-            for part in ("knowledge", "disentangle", "prefix", "adversarial")
+            f"{name}_{seed}": ("cosmos_qa", 7, {"adversarial_after": 1} | own | seeded)
+            for name, own in switches.items()
+            for seed, seeded in enumerate([{}, {"seed": 1}])
         },
-        "gpt2": ("cosmos_qa", 7, brief | {"decoder": "openai-community/gpt2"}),
-        "default": ("cosmos_qa", 7, brief | {"knowledge": False, "adversarial": False}),
     }
 
 
-def save(name, *decodings, **more):
-    """Two pairs whose reference is "a b c d"."""
-    results = []
-    for temperature, texts in decodings:
-        measures = measure([Item("", "a b c d", text) for text in texts * 2], Judges(), outputs=3)
-        items = [
-            {"id": "x", "prediction": text, **own} for text, own in zip(texts * 2, measures, strict=True)
-        ]
-        results.append({"set": "cosmos_qa", "temperature": temperature, "items": items, **more})
-    Path(name).mkdir()
-    Path(name, "scores.json").write_text(json.dumps({"results": results}))
+def write(name, step, result):
+    Path(name).mkdir(exist_ok=True)
+    Path(name, f"{step}.json").write_text(json.dumps({"cosmos_qa": result}))
+    Path(name, f"{step}.done").touch()
 
 
-def test_the_report_of_the_finished_runs():
-    swap = {"own": mean([3.0, 5.0]), "rise": mean([1.0, 1.0])}
-    save("full", (0.0, ["a b c d", "a b | x y", "a b c z"]), swap=swap)
-    save("untuned", (0.0, ["a b c d", "w", "x"]))
-    save("plain_prefix", (0.0, ["a b c d", None, None]), (1.0, ["e", "f", "g"]))
-    text = report(Path(), Path("none.json"))
-    rows = {cells[0]: cells[1:] for line in text.splitlines() if (cells := line.strip("| ").split(" | "))}
-    assert rows["`full`"][2] == "75.0 (75.0 to 75.0)"
-    assert rows["`untuned`"][3].startswith("-41.7") and rows["`untuned`, first beam"][3].startswith("25.0")
-    assert "has a self-BLEU of 75.0" in text  # three quarters of the way from sampling's 0 to greedy's 100
-    assert rows["cosmos_qa"][1:] == ["100.0 (34.2 to 100.0)", "4.00", "1.00 (1.00 to 1.00)"]
-    assert (
-        rows["`x`"] == ["a b c d", r"a b \| x y", "a b c z"] and "Not finished: short, no_knowledge" in text
+def save(name, decoding, *texts):
+    """Two pairs whose reference is "a b c d". Natural Instructions has the first."""
+    texts = [*texts, None, None][:3] * 2
+    measures = measure([Item("", "a b c d", text) for text in texts], Judges(), outputs=3)
+    ids = ["valid.csv:3"] * 3 + ["valid.csv:1"] * 3
+    write(
+        name,
+        decoding,
+        [{"id": i, "prediction": t, **m} for i, t, m in zip(ids, texts, measures, strict=True)],
     )
+
+
+def rows_of(text):
+    return [line.strip("| ").split(" | ") for line in text.splitlines() if line.startswith("| ")]
+
+
+def test_systems_are_compared_under_one_decoding_and_at_one_diversity():
+    save("full", "greedy", "a b c d")
+    save("full", "latent", "a b c d", "a b | x y", "a b c z")
+    save("untuned", "greedy", "a b x y")
+    save("untuned", "temperature_0.6", "e", "f", "g")
+    text = report(Path(), Path("none.json"))
+    rows = {tuple(cells[:2]): cells[2:] for cells in rows_of(text)}
+    assert rows["`greedy`", "`untuned`"][-1].startswith("50.0")
+    full = read(Path(), "full", "latent")["cosmos_qa"]
+    assert 0 < full.self_bleu < 1  # between sampling's 0, at a ROUGE-L of 0, and greedy's 100, at 50
+    assert f"lead over `untuned` is {75 - 50 * full.self_bleu:.1f}" in text
+    assert "## cosmos_qa, 2 pairs" in text and "not in Natural Instructions, 1 pairs" in text
+    assert rows["`valid.csv:3`", "a b c d"] == [r"a b \| x y", "a b c z"]
+
+
+@pytest.mark.parametrize(("rises", "right", "is_tested"), [([1.0, 1.1], 8, True), ([1.0, -0.5], 6, False)])
+def test_an_ablation_counts_only_where_its_part_could_act(rises, right, is_tested):
+    swap = {"own": mean([3.0, 5.0]), "contexts": mean([1.0, 1.0]), "graphs": mean(rises)}
+    record = {"first": rate(right, 10), "later": rate(7, 10), "updates": 30}
+    for seed, text in enumerate(["a b c z", "a b y z"]):
+        write(f"short_{seed}", "probe", {"swap": swap, "record": record})
+        for decoding in ("greedy", "latent"):
+            save(f"short_{seed}", decoding, "a b c d")
+            for part in ("knowledge", "prefix", "adversarial"):
+                save(f"no_{part}_{seed}", decoding, text)
+    rows = {cells[0]: cells[1:] for cells in rows_of(report(Path(), Path("none.json")))}
+    assert rows["`no_prefix`"][:3] == ["-6.6", "-37.5 (-37.5 to -37.5)", "-25.0, -50.0"]
+    assert rows["`no_disentangle`"][1] == "not finished"
+    for part in ("knowledge", "adversarial"):
+        assert rows[f"`no_{part}`"][1] == (rows["`no_prefix`"][1] if is_tested else "not tested")

@@ -19,6 +19,12 @@ _REASON = regex.compile(
     r"(?i)\b(?:because|so that|so as to|therefore|thus|as a result|due to|in order to|motives?|purpose"
     r"|reason for|fear(?:ed|ing)|hop(?:ed|ing) to|allows?|enables?)\b|^(?:\w+, )?to \w+ [^,]+,"
 )
+_CLAUSE = r"[^,;:.!?\"“”()—]+"
+_STATED = regex.compile(
+    rf"""(?ix) \b(?:because|so\sthat|in\sorder\sto|so\sas\sto|due\sto|for\sfear)\s{_CLAUSE}
+    | (?<=[,;]\s(?:for|as|since)\s)(?:I|s?he|they|it|we|there|the)\s{_CLAUSE}
+    | \w{_CLAUSE}(?=,?\s(?:and\s)?(?:therefore|so\s(?:I|s?he|they|we|the))\b)"""
+)
 ASKS_TO_EXPLAIN = regex.compile(
     r"""(?x) (?i:\b(?:why|how(?!\s(?:many|much|long|old|far|often))|would|happen(?:s|ed)?|differ\w*|effects?
       |impacts?|results?|consequences?|purpose|reasons?|causes?|relationship)\b)
@@ -36,6 +42,11 @@ def openings_for(sentence: str) -> list[str]:
 
 def cue_of(sentence: str) -> str:
     return next((name for name, cue in _CUES.items() if regex.search(rf"(?i)\b(?:{cue})\b", sentence)), "")
+
+
+def stated_reasons(sentence: str) -> list[tuple[int, int]]:
+    """The clauses that answer "why"."""
+    return [match.span() for match in _STATED.finditer(sentence) if len(match[0].split()) > 2]
 
 
 def is_past(text: str) -> bool:

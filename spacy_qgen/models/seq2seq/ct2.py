@@ -54,10 +54,16 @@ class CTranslate2Engine:
 
     def score(self, prompts: Sequence[list[int]], reply: list[int], device: str) -> list[list[float]]:
         """After each prompt, the log-probabilities of the reply's tokens."""
-        tokens, translator = self.describe()[0].convert_ids_to_tokens(reply), self._on(device)
+        return self.score_each(prompts, [reply] * len(prompts), device)
+
+    def score_each(
+        self, prompts: Sequence[list[int]], replies: Sequence[list[int]], device: str
+    ) -> list[list[float]]:
+        tokens, translator = list(map(self.describe()[0].convert_ids_to_tokens, replies)), self._on(device)
         pending: dict[int, Any] = {}
         for places, batch in self._batches(prompts, 0, translator):
-            futures = translator.score_batch(batch, [tokens] * len(batch), asynchronous=True)
+            targets = [tokens[place] for place in (*places, places[0])][: len(batch)]
+            futures = translator.score_batch(batch, targets, asynchronous=True)
             pending.update(zip(places, futures, strict=False))
         return [pending[place].result().log_probs for place in range(len(prompts))]
 

@@ -15,10 +15,10 @@ from transformers import (
 
 from ...models.hub import find_checkpoint, load_tokenizer, load_weights, loading
 from ...models.seq2seq.generator import Traits
+from .beams import Beams, Written
 from .steering import Shape, Steering
 
 Memory = Sequence[torch.Tensor]  # the encoder's states for each row; empty for GPT-2
-Written = tuple[list[int], float]  # the tokens, the end token too if it came, and their score
 _SHRINK_AT = 0.7  # of a batch's rows. Leaving out the finished ones copies the cache, so it waits for several
 _CPU_TOKENS = 112  # of targets in one pass, padding included
 
@@ -91,9 +91,7 @@ class Decoder:
         self, steering: Steering, memory: Memory, temperature: float, chances: torch.Tensor
     ) -> list[Written]:
         """Greedily at temperature 0. `chances` has a uniform number for each row and token, to sample by."""
-        state, device = self._state(steering, memory), self.model.device
-        if self.sees_passage:
-            state["cache"] = EncoderDecoderCache(state["cache"].self_attention_cache, self._project(memory))
+        state, device = self._first_state(steering, memory), self.model.device
         ids = torch.tensor([self._start] * len(chances), device=device)
         rows: list[list[int]] = [[] for _ in chances]
         sums = [0.0] * len(chances)
@@ -118,6 +116,40 @@ class Decoder:
                 batch, ids = [batch[place] for place in kept], ids[kept]
                 steering, state = _select(steering, state, torch.tensor(kept, device=device))
         return [(own, total / len(own)) for own, total in zip(rows, sums, strict=True)]
+
+    @torch.no_grad()
+    def search(
+        self, steering: Steering, memory: Memory, rows: int, width: int, most_tokens: int
+    ) -> list[list[Written]]:
+        """Each row's beams that ended, the best first."""
+        owners, device = [row for row in range(rows) for _ in range(width)], self.model.device
+        steering = steering.of(owners)
+        state = self._first_state(steering, memory and [memory[row] for row in owners])
+        ids = torch.tensor([self._start] * len(owners), device=device)
+        searches = running = [Beams(width, self.end) for _ in range(rows)]
+        for _ in range(most_tokens):
+            scores = self._run(ids, steering, state)[:, -1].log_softmax(1).split(width)
+            moves = list(map(Beams.advance, running, scores))
+            kept = [
+                (place * width + parent, token)
+                for place, beams in enumerate(running)
+                for parent, token in moves[place] * (not beams.is_done)
+            ]
+            if not kept:
+                break
+            parents, tokens = torch.tensor(kept, device=device).T
+            if len(kept) < len(ids) or not self.sees_passage:
+                steering, state = _select(steering, state, parents)
+            else:  # a row's beams share the passage, whose keys and values are many to copy
+                state["cache"].self_attention_cache.batch_select_indices(parents)
+            ids, running = tokens[:, None], [beams for beams in running if not beams.is_done]
+        return [beams.best() for beams in searches]
+
+    def _first_state(self, steering: Steering, memory: Memory) -> dict[str, Any]:
+        state = self._state(steering, memory)
+        if self.sees_passage:
+            state["cache"] = EncoderDecoderCache(state["cache"].self_attention_cache, self._project(memory))
+        return state
 
     def _project(self, memory: Memory) -> Any:
         """The passages' keys and values for each row. They are costly, and a passage's drafts share them."""

@@ -8,12 +8,17 @@ from ...models.process import check_device
 
 _POSITIVE = (
     "expression_size", "content_size", "prototypes", "variance", "prefix_length", "width",
-    "adversarial_every", "triples_per_hop", "hub_size", "tuning_rate", "spread",
+    "adversarial_every", "triples_per_hop", "hub_size", "tuning_rate", "beams",
 )  # fmt: skip
 _NOT_NEGATIVE = (
     "hops", "events", "neighbours", "temperature", "free_bits", "information_weight", "mmd_weight",
-    "reward_weight", "adversarial_after", "reader_epochs",
+    "reward_weight", "adversarial_after", "reader_epochs", "spread", "discriminator_pairs",
 )  # fmt: skip
+_CHOICES = {
+    "mmd": ("independence", "printed"),
+    "expression_prior": ("question", "answer"),
+    "validation": ("posterior", "prior"),
+}
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,12 @@ class Design:
     cpu_bfloat16: bool = False
     device: str = "auto"
     seed: int = 0
+    # Their defaults give the models of format 1, whose configs lack them.
+    graph_text: bool = False
+    expression_prior: str = "question"
+    discriminator_pairs: int = 0
+    validation: str = "posterior"
+    beams: int = 1
 
     def __post_init__(self) -> None:
         check_device(self.device)
@@ -72,8 +83,11 @@ class Design:
                 )
         if not 0 <= self.gamma <= 1:
             raise QGenError(f"gamma must be from 0 to 1, not {self.gamma}.")
-        if self.mmd not in ("independence", "printed"):
-            raise QGenError(f"Unknown mmd {self.mmd!r}: choose from independence, printed.")
+        for name, choices in _CHOICES.items():
+            if (value := getattr(self, name)) not in choices:
+                raise QGenError(f"Unknown {name} {value!r}: choose from {', '.join(choices)}.")
+        if self.beams > 1 and self.temperature:
+            raise QGenError("Beam search does not sample: set beams to 1, or temperature to 0.")
         if self.mmd == "printed" and self.expression_size != self.content_size:
             raise QGenError(
                 "The printed mmd compares the latents: give expression_size and content_size one value."
@@ -87,5 +101,5 @@ class Design:
 
     @property
     def has_graph(self) -> bool:
-        """The graph reaches the decoder only through a latent."""
+        """Plain prefix tuning has none."""
         return self.knowledge and self.latents

@@ -20,6 +20,9 @@ class Discriminator(nn.Module):
         super().__init__()
         self._gamma = gamma
         self.answerability, self.complexity = nn.Linear(2 * size + 1, 1), nn.Linear(2 * size + 1, 1)
+        # A match makes a question answerable, and one with the shallow reader makes it simple.
+        self.answerability.weight.data[0, -1].abs_()
+        self.complexity.weight.data[0, -1].abs_().neg_()
 
     def forward(self, answers: Answers) -> torch.Tensor:
         """d = γ d_ans + (1 − γ) d_cpx"""
@@ -42,6 +45,10 @@ def contest(real: torch.Tensor, generated: torch.Tensor) -> tuple[torch.Tensor, 
     """
     scores = torch.cat([real, generated])
     labels = torch.cat([torch.ones_like(real), torch.zeros_like(generated)])
-    gains = (generated - real).detach()
-    others = (gains.sum() - gains) / max(len(gains) - 1, 1)
-    return nn.functional.binary_cross_entropy(scores.clamp(0, 1), labels, reduction="sum"), gains - others
+    loss = nn.functional.binary_cross_entropy(scores.clamp(0, 1), labels, reduction="sum")
+    return loss, advantages_of((generated - real).detach())
+
+
+def advantages_of(gains: torch.Tensor) -> torch.Tensor:
+    """Each beyond the mean of the others."""
+    return gains - (gains.sum() - gains) / max(len(gains) - 1, 1)

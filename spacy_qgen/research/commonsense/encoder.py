@@ -30,6 +30,10 @@ class Encoder:
         """Φ(y): the mean of each text's tokens."""
         return self._means(texts, device).chunk(2, 1)[0]
 
+    def samples(self, texts: Sequence[str], device: str) -> torch.Tensor:
+        """Φ(y) of questions that will not come again, and so are not cached."""
+        return self._run(list(texts), device).chunk(2, 1)[0]
+
     @torch.no_grad()
     def words(self, texts: Sequence[str], device: str) -> torch.Tensor:
         """The mean word embedding of each phrase, which takes no pass through the layers."""

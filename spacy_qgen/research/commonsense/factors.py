@@ -38,7 +38,10 @@ def _draw(mean: torch.Tensor, log_variance: torch.Tensor, is_training: bool) -> 
 
 
 class Expression(nn.Module):
-    """Its prior is N(W_y Φ(y), λ I), or without disentangling the standard normal."""
+    """Its prior is N(W_y Φ(y), λ I), or without disentangling the standard normal.
+
+    That prior hands the question to the decoder past the KL term. One that reads the answer does not.
+    """
 
     means: torch.Tensor
     keys: torch.Tensor
@@ -57,34 +60,49 @@ class Expression(nn.Module):
         self.register_buffer("keys", torch.zeros(0, 0))
         self.register_buffer("axes", torch.zeros(0, 0))
 
-    def forward(self, questions: torch.Tensor) -> Posterior:
-        prior = self._prior_mean(questions)
+    def forward(self, questions: torch.Tensor, answers: torch.Tensor) -> Posterior:
+        prior = self._prior_mean(answers if self._reads_answers else questions)
         shift, log_ratio = self.posterior(questions).chunk(2, 1)
         mean, log_variance = prior + shift, log_ratio + math.log(self._variance)
         kl = gaussian_kl(mean, log_variance, prior, self._variance)
         return Posterior(_draw(mean, log_variance, self.training), kl)
 
     def fit(self, answers: torch.Tensor) -> None:
-        self.axes = _axes(answers, _KEY_SIZE)
-        self.keys = nn.functional.normalize(answers @ self.axes)
+        if not self._reads_answers:
+            self.axes = _axes(answers, _KEY_SIZE)
+            self.keys = nn.functional.normalize(answers @ self.axes)
 
     @torch.no_grad()
     def remember(self, questions: torch.Tensor) -> None:
-        self.means = self._prior_mean(questions)
+        if not self._reads_answers:
+            self.means = self._prior_mean(questions)
 
     def sample(self, answer: torch.Tensor, count: int, random: torch.Generator | None) -> torch.Tensor:
-        """Around the means of training questions: of any, or of those with the answers most like this one."""
-        means = self.means
-        if neighbours := min(self._design.neighbours, len(means)):
-            means = means[(self.keys @ (answer @ self.axes)).topk(neighbours).indices]
+        means = self._means_for(answer)
         places = torch.randint(len(means), (count,), generator=random).to(answer.device)
         noise = torch.randn(count, means.shape[1], generator=random).to(answer.device)
         return means.mean(0).lerp(means[places] + noise * math.sqrt(self._variance), self._design.spread)
 
-    def _prior_mean(self, questions: torch.Tensor) -> torch.Tensor:
+    def expect(self, answer: torch.Tensor) -> torch.Tensor:
+        """The mean of all samples."""
+        return self._means_for(answer).mean(0)
+
+    def _means_for(self, answer: torch.Tensor) -> torch.Tensor:
+        """The answer's own, or those of training questions: any, or those with the answers most like it."""
+        if self._reads_answers:
+            return self._prior_mean(answer[None])
+        if neighbours := min(self._design.neighbours, len(self.means)):
+            return self.means[(self.keys @ (answer @ self.axes)).topk(neighbours).indices]
+        return self.means
+
+    @property
+    def _reads_answers(self) -> bool:
+        return self._design.expression_prior == "answer"
+
+    def _prior_mean(self, vectors: torch.Tensor) -> torch.Tensor:
         if not self._design.disentangle:
-            return questions.new_zeros(len(questions), self._design.expression_size)
-        return _unit(self.prior(questions))
+            return vectors.new_zeros(len(vectors), self._design.expression_size)
+        return _unit(self.prior(vectors))
 
 
 class Content(nn.Module):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ...lang.en.words import FUNCTION_WORDS
 from ...protocols import Request, Triple
+from ...text.compare import roots
 from ...text.sentences import split
 from .atomic import RELATIONS, prompt
 from .cache import Cache
@@ -48,6 +49,13 @@ class Knowledge:
             [(*both, tail) for both in own if (tail := tails[prompt(*both)]).lower() not in ("", "none")]
             for own in asked
         ]
+
+
+def concepts_of(request: Request, triples: Sequence[Triple]) -> str:
+    """The nodes that the passage and the answer lack, as a line for the decoder to read."""
+    known = roots(f"{request.passage} {request.answer_text}")
+    nodes = dict.fromkeys(node for head, _, tail in triples for node in (head, tail))
+    return "Related: " + ", ".join(node for node in nodes if not roots(node) <= known)
 
 
 def events_of(passage: str, count: int) -> list[str]:

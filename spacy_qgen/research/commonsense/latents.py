@@ -70,7 +70,8 @@ class Latents(nn.Module):
         """[z_e; z_u] for known questions, and the batch's mean penalty."""
         design = self._design
         questions, fused = self.dropout(self.questions(questions)), self._fuse(features)
-        expression, content = self.expression(questions), self._content(fused, features)
+        expression = self.expression(questions, self._answers(features.contexts))
+        content = self._content(fused, features)
         # Free bits: below them a KL term costs nothing, so a latent does not collapse onto its prior.
         penalty = expression.kl.mean().clamp(design.free_bits) + content.kl.mean().clamp(design.free_bits)
         if design.disentangle:
@@ -88,6 +89,11 @@ class Latents(nn.Module):
         expressions = torch.cat(list(map(self.expression.sample, answers, counts, randoms)))
         contents = self._content(self._fuse(features), features).latent
         return torch.cat([expressions, contents.repeat_interleave(contents.new_tensor(counts).long(), 0)], 1)
+
+    def expect(self, features: Features) -> torch.Tensor:
+        """[z_e; z_u] for the likeliest new question on each context."""
+        expressions = torch.stack(list(map(self.expression.expect, self._answers(features.contexts))))
+        return torch.cat([expressions, self._content(self._fuse(features), features).latent], 1)
 
     def _fuse(self, features: Features) -> torch.Tensor:
         """u = MLP([e_ac; e_kg])"""

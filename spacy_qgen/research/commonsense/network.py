@@ -8,9 +8,10 @@ from torch import nn
 from .decoder import Decoder
 from .design import Design
 from .discriminator import Discriminator
+from .fitted_discriminator import FittedDiscriminator
 from .gated_attention import GatedAttention
 from .latents import Features, Latents
-from .steering import Prefix, Shift
+from .steering import Prefix, Shift, Steering
 
 
 class Network(nn.Module):
@@ -26,7 +27,7 @@ class Network(nn.Module):
             else Shift(latent_size, decoder.shape)
         )
         self.tuned = None if design.prefix else decoder.thaw()
-        self.discriminator = Discriminator(size, design.gamma) if design.adversarial else None
+        self.discriminator = _discriminator(design, size) if design.adversarial else None
         self.shallow_reader = GatedAttention(size).requires_grad_(False) if design.adversarial else None
         self.register_buffer("steps", torch.tensor(0))
 
@@ -39,14 +40,29 @@ class Network(nn.Module):
 
     def propose(
         self, features: Features | None, counts: list[int], randoms: Sequence[torch.Generator | None]
-    ) -> torch.Tensor:
-        """The latents for `count` new questions on each context. A plain prefix has none."""
+    ) -> Steering:
+        """For `count` new questions on each context."""
         if self.latents is None or features is None:
-            return torch.zeros(sum(counts), 0, device=self.steps.device)
-        return self.latents.propose(features, counts, randoms)
+            return self._plain(sum(counts))
+        return self.steer(self.latents.propose(features, counts, randoms))
 
-    def infer(self, features: Features | None, questions: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        """The latents for known questions, and the batch's mean penalty."""
+    def expect(self, features: Features | None, rows: int) -> Steering:
+        """For the likeliest new question on each context."""
         if self.latents is None or features is None:
-            return questions[:, :0], questions.new_zeros(())
-        return self.latents.infer(features, questions)
+            return self._plain(rows)
+        return self.steer(self.latents.expect(features))
+
+    def infer(self, features: Features | None, questions: torch.Tensor) -> tuple[Steering, torch.Tensor]:
+        """For known questions, and the batch's mean penalty."""
+        if self.latents is None or features is None:
+            return self._plain(len(questions)), questions.new_zeros(())
+        latents, penalty = self.latents.infer(features, questions)
+        return self.steer(latents), penalty
+
+    def _plain(self, rows: int) -> Steering:
+        return self.steer(torch.zeros(rows, 0, device=self.steps.device))
+
+
+def _discriminator(design: Design, size: int) -> Discriminator | FittedDiscriminator:
+    pairs = design.discriminator_pairs
+    return FittedDiscriminator(size, pairs) if pairs else Discriminator(size, design.gamma)

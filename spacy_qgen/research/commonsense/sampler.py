@@ -2,6 +2,8 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,12 +15,13 @@ from ...models.process import one_at_a_time, resolve_device
 from ...models.seq2seq.generator import MAX_DRAFT_TOKENS
 from ...models.seq2seq.templates import INSTRUCTION, fill
 from ...protocols import Draft, Request, Triple
+from .beams import Written
 from .cache import Cache
 from .decoder import Decoder, Memory
 from .design import Design
 from .encoder import Encoder
 from .graph import graphs_of
-from .knowledge import Knowledge
+from .knowledge import Knowledge, concepts_of
 from .latents import Features
 from .network import Network
 from .storage import load_weights, read_design, save
@@ -31,8 +34,14 @@ class Inputs(NamedTuple):
     """What the frozen parts make of a batch of requests."""
 
     features: Features | None  # None where there are no latents to use them
-    memory: Memory
+    passages: Memory
+    concepts: Memory  # empty unless the decoder reads the graph
     triples: list[tuple[Triple, ...]]
+
+    @property
+    def memory(self) -> Memory:
+        """Each was encoded alone, and the decoder attends to both."""
+        return list(map(torch.cat, zip(self.passages, self.concepts, strict=False))) or self.passages
 
 
 class Commonsense:
@@ -99,10 +108,13 @@ class Commonsense:
             graphs = graphs_of(triples, lambda t: self.encoder.words(t, device)) if self._knowledge else None
             features = Features(self.encoder.contexts(requests, device), graphs)
         prompts = [fill(INSTRUCTION, request) for request in requests if self.decoder.sees_passage]
-        return Inputs(features, self.cache.tensors(self.design.decoder, prompts, self.decoder.read), triples)
+        is_read = self._knowledge and self.design.graph_text and self.decoder.sees_passage
+        concepts = list(map(concepts_of, requests, triples)) if is_read else []
+        read = partial(self.cache.tensors, self.design.decoder, run=self.decoder.read)
+        return Inputs(features, read(prompts), read(concepts), triples)
 
     def generate(self, requests: Sequence[Request], device: str) -> list[list[Draft]]:
-        """Each draft is decoded from its own sample of z_e, which depends on the request alone."""
+        """Each draft, or each beam search, has its own sample of z_e, which depends on the request alone."""
         resolved = resolve_device(device)
         network = self.network(resolved).eval()
         wanted = [
@@ -112,7 +124,7 @@ class Commonsense:
         ]
         wanted.sort(key=lambda place: len(requests[place].passage))  # so that batches need little padding
         drafts: list[list[Draft]] = [[] for _ in requests]
-        most = max((request.drafts for request in requests), default=1)
+        most = max([self.design.beams, *(request.drafts for request in requests)])
         for places in minibatch(wanted, max((_CPU_ROWS if resolved == "cpu" else _GPU_ROWS) // most, 1)):
             written = self._write(network, [requests[place] for place in places], device)
             for place, own in zip(places, written, strict=True):
@@ -137,7 +149,7 @@ class Commonsense:
     @property
     def _varies(self) -> bool:
         """With nothing to sample, every draft would be the same."""
-        return self.design.latents or self.design.temperature > 0
+        return (self.design.latents and self.design.spread > 0) or self.design.temperature > 0
 
     def _fits(self, request: Request) -> bool:
         """A prompt that does not fit gets no drafts, where cutting it would cut the answer."""
@@ -146,20 +158,30 @@ class Commonsense:
 
     @torch.no_grad()
     def _write(self, network: Network, requests: list[Request], device: str) -> Iterator[list[Draft]]:
-        inputs, temperature = self.inputs(requests, device), self.design.temperature
+        inputs = self.inputs(requests, device)
+        decode = self._search if self.design.beams > 1 else self._sample
+        for own, triples in zip(decode(network, requests, inputs), inputs.triples, strict=True):
+            # One that hit the limit is cut off, and would pass for whole with a question mark added.
+            whole = [(ids, score) for ids, score in own if ids[-1] == self.decoder.end]
+            yield [Draft(self.decoder.decode(ids), score, triples) for ids, score in whole]
+
+    def _sample(self, network: Network, requests: list[Request], inputs: Inputs) -> list[list[Written]]:
         counts = [request.drafts if self._varies else 1 for request in requests]
         randoms = list(map(_random_for, requests))
-        latents = network.propose(inputs.features, counts, randoms)
+        steering = network.propose(inputs.features, counts, randoms)
         chances = [
             torch.rand(n, MAX_DRAFT_TOKENS, generator=own) for n, own in zip(counts, randoms, strict=True)
         ]
         memory = [own for own, count in zip(inputs.memory, counts, strict=False) for _ in range(count)]
-        written = self.decoder.write(network.steer(latents), memory, temperature, torch.cat(chances))
-        for count, triples in zip(counts, inputs.triples, strict=True):
-            own, written = written[:count], written[count:]
-            # One that hit the limit is cut off, and would pass for whole with a question mark added.
-            whole = [(ids, score) for ids, score in own if ids[-1] == self.decoder.end]
-            yield [Draft(self.decoder.decode(ids), score, triples) for ids, score in whole]
+        written = iter(self.decoder.write(steering, memory, self.design.temperature, torch.cat(chances)))
+        return [list(islice(written, count)) for count in counts]
+
+    def _search(self, network: Network, requests: list[Request], inputs: Inputs) -> list[list[Written]]:
+        steering = network.propose(inputs.features, [1] * len(requests), list(map(_random_for, requests)))
+        found = self.decoder.search(
+            steering, inputs.memory, len(requests), self.design.beams, MAX_DRAFT_TOKENS
+        )
+        return [own[: request.drafts] for own, request in zip(found, requests, strict=True)]
 
 
 def _random_for(request: Request) -> torch.Generator:

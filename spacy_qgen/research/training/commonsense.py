@@ -18,7 +18,7 @@ from ...models.seq2seq.loss import set_dropout
 from ...protocols import Draft, Request
 from ..commonsense.design import Design
 from ..commonsense.network import Network
-from ..commonsense.sampler import Commonsense
+from ..commonsense.sampler import Commonsense, Inputs
 from .adversary import Adversary
 from .lessons import lesson
 from .optimizer import make_adam, step
@@ -35,6 +35,7 @@ class TrainableCommonsense(Commonsense):
 
     def _forget_training(self) -> None:
         self._questions: torch.Tensor | None = None  # Φ(y) of the whole corpus
+        self._corpus: tuple[list[Request], list[str]] = ([], [])
         self._adversary: Adversary | None = None
         self._adam: torch.optim.Optimizer | None = None
         self._pairs = 0  # in the gradients since the last step
@@ -57,10 +58,10 @@ class TrainableCommonsense(Commonsense):
         self.cache.keep_in(self.design.cache)
         self.decoder.model.to(self._device)
         contexts = []
+        for some in tqdm(list(minibatch(requests, _BATCH)), "Frozen features", delay=3, disable=None):
+            if features := self._training_inputs(some).features:
+                contexts.append(features.contexts)
         with self._precision(is_train=True):
-            for some in tqdm(list(minibatch(requests, _BATCH)), "Frozen features", delay=3, disable=None):
-                if features := self.inputs(some, self._device_setting).features:
-                    contexts.append(features.contexts)
             self._questions = self._encode_questions(questions)
         network = self._new_network(self._device).to(self._device)
         if network.latents:
@@ -68,6 +69,7 @@ class TrainableCommonsense(Commonsense):
         if self.design.adversarial:
             self._adversary = Adversary(self, network, self._device_setting)
             self._adversary.train_shallow_reader(requests, questions)
+            self._corpus = requests, questions
         self._network = network
 
     def learn(self, pairs: Sequence[Pair], drop: float) -> float:
@@ -79,6 +81,8 @@ class TrainableCommonsense(Commonsense):
                 if self.is_ready
                 else "qgen is not ready to be trained: call nlp.initialize with the corpus first."
             )
+        if self._adversary and self._adversary.is_due():
+            self._adversary.teach(*self._corpus, self._training_inputs)
         set_dropout(self.weights(), drop)
         losses, backprop = self.model.begin_update(usable)
         backprop(self.model.ops.alloc1f(len(usable)) + 1)
@@ -95,25 +99,32 @@ class TrainableCommonsense(Commonsense):
                 network.latents.remember(self._questions)
 
     def loss(self, pairs: Sequence[Pair]) -> float | None:
-        """The mean negative log-likelihood of a token, given the means of both posteriors."""
+        """The mean negative log-likelihood of a token: with z_e from the prior, or from the posterior."""
         usable = sorted(_usable(pairs), key=lambda pair: len(pair.text))
-        total = sum(float(self.model.predict(some).sum()) for some in minibatch(usable, _BATCH))
+        losses = self.blind_losses if self.design.validation == "prior" else self.model.predict
+        total = sum(float(losses(some).sum()) for some in minibatch(usable, _BATCH))
         return total / sum(map(len, self._targets(self._lessons(usable)[1]))) if usable else None
 
-    def objective(
-        self, pairs: Sequence[Pair], is_train: bool, contents: Sequence[Pair] | None = None
-    ) -> tuple[torch.Tensor, torch.Tensor]:
-        """Each question's negative log-likelihood, and the rest of the batch's summed loss.
+    @torch.no_grad()
+    def blind_losses(self, pairs: Sequence[Pair], inputs: Inputs | None = None) -> torch.Tensor:
+        """Each question's negative log-likelihood, where no latent has seen it.
 
-        With `contents`, each z_u is inferred from one of those pairs instead, to measure what it adds.
+        `inputs` take the place of the pairs' own, to measure what those add.
         """
+        inputs = inputs or self.inputs_of(pairs)
+        steering = self.weights().eval().expect(inputs.features, len(pairs))
+        return self.decoder.losses(steering, inputs.memory, self._targets(self._lessons(pairs)[1]))
+
+    def inputs_of(self, pairs: Sequence[Pair]) -> Inputs:
+        return self.inputs(self._lessons(pairs)[0], self._device_setting)
+
+    def objective(self, pairs: Sequence[Pair], is_train: bool) -> tuple[torch.Tensor, torch.Tensor]:
+        """Each question's negative log-likelihood, and the rest of the batch's summed loss."""
         network, device = self.weights().train(is_train), self._device_setting
         requests, questions = self._lessons(pairs)
         with self._precision(is_train):
             inputs, encoded = self.inputs(requests, device), self._encode_questions(questions)
-        features = self.inputs(self._lessons(contents)[0], device).features if contents else inputs.features
-        latents, penalty = network.infer(features, encoded)
-        steering = network.steer(latents)
+        steering, penalty = network.infer(inputs.features, encoded)
         with self._precision(is_train):
             losses = self.decoder.losses(steering, inputs.memory, self._targets(questions))
         rest = penalty * len(pairs)
@@ -154,6 +165,10 @@ class TrainableCommonsense(Commonsense):
         # Without these instructions, bfloat16 is slower. PyTorch 2.6 has no public test for them.
         is_quick = self._device == "cpu" and torch.cpu._is_avx512_bf16_supported()
         return torch.autocast("cpu", torch.bfloat16, is_train and self.design.cpu_bfloat16 and is_quick)
+
+    def _training_inputs(self, requests: Sequence[Request]) -> Inputs:
+        with self._precision(is_train=True):
+            return self.inputs(requests, self._device_setting)
 
     def _lessons(self, pairs: Sequence[Pair]) -> tuple[list[Request], list[str]]:
         lessons = [lesson(pair, self, self.design.seed) for pair in pairs]

@@ -20,6 +20,20 @@ from .learner import Learner
 
 FORMAT = 1
 _KNOWLEDGE = ("conceptnet", "comet")  # settings of the model that name what a workflow makes anew
+# Settings that format 1 did not have. At these values they leave the file's name as it was.
+_LATER = {
+    **dict.fromkeys(
+        ("writer", "endpoint", "strategy", "prompts", "transcript", "level", "total", "language")
+    ),
+    **{"checks": [], "topics": [], "entailment": "auto"},
+}
+_LATER_OF_MODEL = {
+    "graph_text": False,
+    "expression_prior": "question",
+    "discriminator_pairs": 0,
+    "validation": "posterior",
+    "beams": 1,
+}
 Info = dict[str, Any]
 Logger = Callable[[Language, IO[str], IO[str]], tuple[Callable[[Info | None], None], Callable[[], None]]]
 
@@ -114,11 +128,15 @@ def _fingerprint(nlp: Language, name: str) -> str:
     """Of all that decides a run. Corpora and knowledge count by content, so that a project can be moved."""
     config = nlp.config.interpolate()
     corpora = {key: {**block, "path": _digest(block.get("path"))} for key, block in config["corpora"].items()}
-    component = dict(config["components"][name])
-    model = component["model"]
+    component = _without(config["components"][name], _LATER)
+    model = _without(component["model"], _LATER_OF_MODEL)
     component["model"] = {**model, **{key: _digest(model[key]) for key in _KNOWLEDGE if key in model}}
     settings = [component, config["training"], corpora]
     return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def _without(block: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in block.items() if (key, value) not in defaults.items()}
 
 
 def _digest(name: str | None) -> str | None:

@@ -1,7 +1,9 @@
 """`qgen` over a generator that can be trained, and the logger that lets its training resume."""
 
 import math
+import random
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import IO, Any, NoReturn
 
 from spacy.language import Language
@@ -41,6 +43,8 @@ class TrainableQuestionGenerator(QuestionGenerator, TrainablePipe):
         # `nlp.create_optimizer` cannot follow a variable, as from a schedule to `max_steps`.
         config = self._nlp.config
         config["training"]["optimizer"] = config.interpolate()["training"]["optimizer"]
+        # Each evaluation would otherwise spend longer on verifying drafts than on scoring the model.
+        self.settings = replace(self.settings, verifier=None, critic=None)
         self.learner.prepare(_pairs(get_examples()))
 
     def update(
@@ -55,7 +59,11 @@ class TrainableQuestionGenerator(QuestionGenerator, TrainablePipe):
         if self._replayed:
             losses[self.name] = self._replayed.loss
             return losses
+        # spaCy shuffles with Python's own generator. A library that drew from it here, and not in a replayed
+        # step, would give a resumed run other batches.
+        state = random.getstate()
         losses[self.name] = losses.get(self.name, 0.0) + self.learner.learn(_pairs(examples), drop)
+        random.setstate(state)
         if sgd:
             self.finish_update(sgd)
         return losses

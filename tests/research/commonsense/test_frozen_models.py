@@ -1,3 +1,5 @@
+import math
+
 import pytest
 import torch
 from support import TEXT
@@ -5,6 +7,7 @@ from tiny import save_base
 from transformers import AutoModel, AutoTokenizer
 
 from spacy_qgen import QGenError, Request
+from spacy_qgen.research.commonsense.beams import Beams
 from spacy_qgen.research.commonsense.cache import Cache
 from spacy_qgen.research.commonsense.decoder import Decoder
 from spacy_qgen.research.commonsense.encoder import Encoder
@@ -114,3 +117,38 @@ def test_the_encoder_s_means_are_those_of_transformers(tmp_path):
     assert encoder.words([], "cpu").shape == (0, 16)
     with pytest.raises(QGenError, match="neither GPT-2 nor"):
         Decoder(str(folder))
+
+
+@pytest.mark.parametrize("has_prefix", [True, False])
+def test_beam_search_finds_what_a_search_without_a_cache_finds(decoder, has_prefix, monkeypatch):
+    torch.manual_seed(0)
+    steer = Prefix(2, 3, 8, decoder.shape) if has_prefix else Shift(2, decoder.shape)
+    torch.nn.init.normal_(steer.output.weight)
+    steering, memory, run = steer(torch.randn(2, 2)), memory_of(decoder), decoder._run
+
+    def ending(*arguments):
+        """After some tokens the end is as likely as any, so that the rows finish at different steps."""
+        logits = run(*arguments)
+        may_end = logits.argmax(2) % 3 == 0
+        logits[..., decoder.end] = logits.amax(2) - torch.where(may_end, -0.1, 0.05)
+        return logits
+
+    monkeypatch.setattr(decoder, "_run", ending)
+    for row, found in enumerate(decoder.search(steering, memory, 2, 3, 12)):
+        own, beams, tokens = steering.of([row] * 3), Beams(3, decoder.end), [decoder._start] * 3
+        while not beams.is_done and len(tokens[0]) < len(decoder._start) + 12:
+            logits = ending(torch.tensor(tokens), own, decoder._state(own, memory[row : row + 1] * 3))
+            moves = beams.advance(logits[:, -1].log_softmax(1))
+            tokens = [[*tokens[parent], token] for parent, token in moves]
+        assert found == [(ids, pytest.approx(score, rel=1e-3)) for ids, score in beams.best()]
+
+
+def test_beams_keep_a_second_choice_that_ends_better():
+    beams = Beams(2, end=0)
+    assert beams.advance(torch.tensor([[0.01, 0.5, 0.4, 0.09]] * 2).log()) == [(0, 1), (0, 2)]
+    beams.advance(torch.tensor([[0.4, 0.2, 0.2, 0.2], [0.9, 0.05, 0.03, 0.02]]).log())
+    assert beams.is_done
+    assert beams.best() == [
+        ([2, 0], pytest.approx(math.log(0.6))),
+        ([1, 0], pytest.approx(math.log(0.2) / 2)),
+    ]

@@ -16,6 +16,7 @@ from spacy_qgen.research.commonsense.constraints import (
 from spacy_qgen.research.commonsense.design import Design
 from spacy_qgen.research.commonsense.discriminator import Answers, Discriminator, contest
 from spacy_qgen.research.commonsense.factors import Content, Expression
+from spacy_qgen.research.commonsense.fitted_discriminator import FittedDiscriminator
 from spacy_qgen.research.commonsense.gated_attention import GatedAttention
 from spacy_qgen.research.commonsense.graph import GCN, graphs_of
 from spacy_qgen.research.commonsense.latents import Features, Latents
@@ -66,6 +67,17 @@ def test_the_gcn_is_kipf_and_welling_s_with_relations():
         states = layer(weights @ states + directions * gcn.relation(embed(["causes"]))).relu()
     assert torch.allclose(found[1], states.mean(0), atol=1e-6) and found[1].any() and not found[0].any()
     assert not gcn(graphs_of([[]], embed)).any()
+
+
+@pytest.mark.parametrize(("prior", "leaks"), [("question", True), ("answer", False)])
+def test_only_the_paper_s_prior_passes_the_question_on_for_free(prior, leaks):
+    expression = Expression(4, Design(knowledge=False, expression_prior=prior)).eval().requires_grad_(False)
+    for each in expression.posterior[-1].parameters():
+        each.zero_()
+    answer = torch.ones(4)
+    found = expression(torch.eye(4), answer.expand(4, 4))
+    assert not found.kl.any() and bool(torch.pdist(found.latent).any()) == leaks
+    assert leaks or torch.allclose(expression.expect(answer), found.latent[0])
 
 
 def test_the_content_prior_is_a_mixture_over_the_clusters():
@@ -126,7 +138,8 @@ def test_the_penalty_is_the_sum_of_its_terms(mmd):
     latents.fit(contexts, questions)
     features, phi = Features(contexts, None), latents.questions(questions)
     fused = latents._fuse(features)
-    how, what = latents.expression(phi), latents.content(fused, latents.contexts(contexts))
+    how = latents.expression(phi, latents._answers(contexts))
+    what = latents.content(fused, latents.contexts(contexts))
     information = latents.expression_information(how.latent, phi) + latents.content_information(
         what.latent, fused
     )
@@ -172,6 +185,18 @@ def test_the_discriminator_mixes_its_two_scores_by_gamma():
     assert scores.tolist() == approx([1.0, 0.3, 0.7])
 
 
+@pytest.mark.parametrize(("lead", "least", "most"), [(2.0, 0.9, 1.0), (0.0, 0.35, 0.65)])
+def test_the_fitted_discriminator_is_tested_on_pairs_that_it_has_not_learned(lead, least, most):
+    discriminator, leads = FittedDiscriminator(300, 400), torch.randn(500, 303)
+    leads[:, 0] += lead
+    discriminator.start(leads[:400])
+    discriminator.update(leads[400:])
+    first, later, updates = discriminator.record().values()
+    assert (first["total"], later["total"], updates) == (80, 100, 2)
+    assert least <= first["value"] <= most and least <= later["value"] <= most
+    assert torch.equal(discriminator.memory[-100:], leads[400:]) and len(discriminator.memory) == 400
+
+
 def test_a_question_is_rewarded_against_the_others_of_its_batch():
     loss, advantages = contest(torch.tensor([0.8, 0.5]), torch.tensor([0.2, 0.5], requires_grad=True))
     assert loss.item() == approx(-2 * math.log(0.8) - 2 * math.log(0.5))
@@ -185,6 +210,8 @@ def test_a_question_is_rewarded_against_the_others_of_its_batch():
         ({"gamma": 1.5}, "from 0 to 1"),
         ({"prototypes": 0}, "above 0"),
         ({"hops": -1}, "0 or more"),
+        ({"beams": 3, "temperature": 1.0}, "does not sample"),
+        ({"expression_prior": "other"}, "Unknown expression_prior"),
         ({"mmd": "other"}, "Unknown mmd"),
         ({"mmd": "printed", "content_size": 3}, "one value"),
         ({"latents": False, "prefix": False}, "both be false"),

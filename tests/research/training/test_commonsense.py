@@ -15,10 +15,13 @@ from tiny import save_base
 
 from scripts import study_measure
 from spacy_qgen import QGenError, Request
+from spacy_qgen.models.seq2seq.templates import INSTRUCTION
 from spacy_qgen.research.commonsense.completion import Completer
 from spacy_qgen.research.commonsense.conceptnet import build_index
 from spacy_qgen.research.commonsense.design import Design
 from spacy_qgen.research.commonsense.discriminator import Discriminator
+from spacy_qgen.research.commonsense.fitted_discriminator import FittedDiscriminator
+from spacy_qgen.research.commonsense.knowledge import concepts_of
 from spacy_qgen.research.training.adversary import Adversary
 from spacy_qgen.research.training.commonsense import TrainableCommonsense
 from spacy_qgen.research.training.pairs import Pair, write_pairs
@@ -79,6 +82,7 @@ def overrides_for(home, steps, decoder="t5", **more):
         "vars.device": "cpu",
         "vars.knowledge": True,
         "vars.adversarial": True,
+        "components.qgen.entailment": "auto",
         "components.qgen.model.width": 32,
         "training.max_steps": steps,
         "training.eval_frequency": steps,
@@ -108,7 +112,7 @@ def trained(home, train):
         home,
         150,
         training__optimizer__learn_rate__initial_rate=0.02,
-        components__qgen__model__neighbours=3,
+        components__qgen__model__spread=1.0,
         components__qgen__model__adversarial_every=25,
         paths__cache=str(home / "cache"),
     )
@@ -204,15 +208,56 @@ def test_evaluate_averages_over_a_pair_s_questions_and_trains_qa_models(trained,
     assert (metrics["qae"]["total"], metrics["r_qae"]["total"]) == (1, 3)
 
 
-def test_the_study_scores_drafts_as_evaluate_does_and_swaps_the_content(trained, home, tmp_path, monkeypatch):
-    monkeypatch.setattr("spacy_qgen.research.evaluation.judges.build_recognizer", recognizer)
-    options = [home / "train.jsonl", "--pipeline", trained, "--device", "cpu", "--output"]
-    qgen("evaluate", *options, tmp_path / "a.json", "--per-pair", 3, "--quick", "--decoding", "top")
-    monkeypatch.setattr("sys.argv", ["", *map(str, options), str(tmp_path / "b.json")])
+def measured(monkeypatch, output, *options):
+    monkeypatch.setattr("sys.argv", ["", *map(str, [*options, "--device", "cpu", "--output", output])])
     study_measure.main()
-    theirs, ours = (json.loads((tmp_path / name).read_text())["results"][0] for name in ("a.json", "b.json"))
-    assert all(own.items() <= full.items() for own, full in zip(ours["items"], theirs["items"], strict=True))
-    assert ours["swap"]["rise"]["total"] == len(PAIRS) and ours["swap"]["rise"]["value"] > 0
+    return json.loads(output.read_text())["train"]
+
+
+def test_the_study_scores_drafts_as_evaluate_does_and_probes_the_parts(trained, home, tmp_path, monkeypatch):
+    monkeypatch.setattr("spacy_qgen.research.evaluation.judges.build_recognizer", recognizer)
+    options, file = [home / "train.jsonl", "--pipeline", trained], tmp_path / "scores.json"
+    qgen("evaluate", *options, "--device", "cpu", "-o", file, "--per-pair", 3, "--quick", "--decoding", "top")
+    theirs = json.loads(file.read_text())["results"][0]["items"]
+    ours = measured(monkeypatch, file, *options)
+    assert all(own.items() <= full.items() for own, full in zip(ours, theirs, strict=True))
+    swap, record = measured(monkeypatch, file, *options, "--decoding", "probe").values()
+    assert record["updates"] == 4  # before step 100, and at 100, 125 and 150
+    assert swap["graphs"]["total"] == len(PAIRS) and swap["graphs"]["value"] > 0
+
+
+def test_the_study_s_untuned_decoder_is_the_frozen_model(home, tmp_path, monkeypatch):
+    from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+    options = [home / "train.jsonl", "--model", home / "t5", "--decoding"]
+    greedy, beams = (measured(monkeypatch, tmp_path / "s", *options, each) for each in ("greedy", "beams"))
+    model, tokenizer = (each.from_pretrained(home / "t5") for each in (AutoModelForSeq2SeqLM, AutoTokenizer))
+    prompt = tokenizer(INSTRUCTION.format(context=FERRY, answer=PAIRS[0].free_answer), return_tensors="pt")
+    for found, width in ((greedy, 1), (beams, 3)):
+        search = {"num_beams": width, "num_return_sequences": width, "early_stopping": width > 1}
+        ids = model.generate(prompt.input_ids, max_new_tokens=48, **search)
+        assert [each["prediction"] for each in found[:width]] == tokenizer.batch_decode(ids, True)
+
+
+@pytest.mark.parametrize("graph_text", [True, False])
+def test_the_decoder_reads_the_graph_only_as_text(graph_text, home):
+    """The new prefix is all zeros, so nothing comes through the latents yet."""
+    generator = learner(home, adversarial=False, graph_text=graph_text)
+    assert bool(study_measure.swap_losses(generator, PAIRS)["graphs"]["value"]) == graph_text
+    request = Request(FERRY, free_answer="A storm")
+    assert (
+        concepts_of(request, [STORM, ("ferries", "IsA", "boat"), ("wave", "IsA", "sea")])
+        == "Related: wave, boat, sea"
+    )
+
+
+def test_validation_by_the_prior_does_not_hear_the_posterior(home):
+    for validation, hears in (("prior", False), ("posterior", True)):
+        generator = learner(home, adversarial=False, validation=validation)
+        take_steps(generator, 3)
+        before = generator.loss(PAIRS)
+        generator.weights().latents.expression.posterior[-1].bias.data += 1
+        assert (generator.loss(PAIRS) != before) == hears
 
 
 @pytest.mark.parametrize(
@@ -220,6 +265,7 @@ def test_the_study_scores_drafts_as_evaluate_does_and_swaps_the_content(trained,
     [
         ({}, ["tuned"]),
         ({"mmd": "printed"}, ["tuned"]),
+        ({"graph_text": True, "expression_prior": "answer"}, ["tuned"]),
         ({"knowledge": False}, ["tuned", "latents.gcn"]),
         ({"adversarial": False}, ["tuned", "discriminator"]),
         ({"latents": False}, ["tuned", "latents"]),
@@ -256,6 +302,38 @@ def test_the_reward_moves_the_generator_towards_what_scores_high(home, monkeypat
         return torch.tensor([0.5 if is_real else 0.1 + 0.8 * text.startswith("How") for text in questions])
 
     monkeypatch.setattr(Adversary, "_score", score)
+    requests, questions = generator._lessons(PAIRS * 4)
+    before = generator.loss(PAIRS[2:3])
+    optimizer = torch.optim.Adam(generator.weights().parameters(), 0.01)
+    for _ in range(10):
+        generator._adversary.loss(requests, questions, generator.inputs(requests, "cpu")).backward()
+        optimizer.step()
+        optimizer.zero_grad()
+    assert generator.loss(PAIRS[2:3]) < 0.8 * before
+
+
+def test_the_fitted_discriminator_learns_before_its_first_reward(home, monkeypatch):
+    generator = learner(home, discriminator_pairs=8, adversarial_after=2)
+    discriminator, forward, seen = generator.weights().discriminator, FittedDiscriminator.forward, []
+    monkeypatch.setattr(
+        FittedDiscriminator,
+        "forward",
+        lambda own, leads: seen.append(own.weights.any()) or forward(own, leads),
+    )
+    take_steps(generator, 2)
+    assert not seen and not discriminator.memory.any()
+    take_steps(generator, 2)
+    assert seen and all(seen) and discriminator.record()["updates"] == 3
+
+
+def test_the_fitted_discriminator_rewards_what_it_takes_for_real(home, monkeypatch):
+    generator = learner(home, latents=False, discriminator_pairs=64)
+
+    def clues(self, requests, questions, is_real):
+        """Every real question reads as those that start with "How"."""
+        return torch.tensor([[float(is_real or text.startswith("How"))] * 19 for text in questions])
+
+    monkeypatch.setattr(Adversary, "_clues", clues)
     requests, questions = generator._lessons(PAIRS * 4)
     before = generator.loss(PAIRS[2:3])
     optimizer = torch.optim.Adam(generator.weights().parameters(), 0.01)
@@ -328,8 +406,8 @@ def test_adversarial_steps_keep_to_their_schedule(home, monkeypatch):
     assert steps == {2, 5}
 
 
-@pytest.mark.parametrize("prefix", [True, False])
-def test_the_paper_s_config_trains_gpt2_and_resumes(prefix, home, train, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("prefix", "pairs"), [(True, 0), (False, 0), (True, 8)])
+def test_the_paper_s_config_trains_gpt2_and_resumes(prefix, pairs, home, train, tmp_path, monkeypatch):
     overrides = overrides_for(
         home,
         4,
@@ -337,6 +415,7 @@ def test_the_paper_s_config_trains_gpt2_and_resumes(prefix, home, train, tmp_pat
         training__eval_frequency=2,
         vars__prefix=prefix,
         vars__fraction=0.5,
+        components__qgen__model__discriminator_pairs=pairs,
         paths__comet=None,
         training__before_update={"@callbacks": "test.Stop.v1"},
     )
