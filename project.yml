@@ -369,7 +369,7 @@ commands:
         python -m scripts.prepare_commonsense --group deep --cosmos-qa-pairs ${vars.cosmos_qa_pairs}
         --mcscript-pairs ${vars.mcscript_pairs} --dev-pairs 100
     deps: ["assets/data/deep_sources.json", "scripts/prepare_commonsense.py"]
-    outputs: ["corpus/commonsense/both"]
+    outputs: ["corpus/commonsense/${vars.commonsense_corpus}"]
 
   - name: "deep_train"
     help: "Train the commonsense model without knowledge and discriminator. A killed run resumes"

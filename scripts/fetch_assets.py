@@ -165,9 +165,9 @@ def main(arguments: Sequence[str] = ()) -> None:
         sets = gather(assets, mirror)
     except AssetError as error:
         sys.exit(f"Error: {error}\n{_SMOKE}")
-    sources_of(group).write_text(
-        json.dumps({"mirror": bool(mirror), "sets": sets}, indent=2), encoding="utf-8"
-    )
+    upstream = {asset.get("sha256") for asset in assets}
+    has_parts = any(source["sha256"] not in upstream for sources in sets.values() for source in sources)
+    sources_of(group).write_text(json.dumps({"mirror": has_parts, "sets": sets}, indent=2), encoding="utf-8")
 
 
 if __name__ == "__main__":

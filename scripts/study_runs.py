@@ -1,6 +1,7 @@
 """Train and score the baselines and ablations of the model that the `commonsense` workflow has trained."""
 
 import argparse
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -42,7 +43,8 @@ def runs_of(config: Path, corpus: str, ablation_steps: int, device: str) -> dict
     def run(
         name: str, corpus: str, switches: list[str], sets: list[Path], decodings: list[str]
     ) -> list[Step]:
-        model, pairs = RUNS / name / "model-best", FOLDER / corpus
+        # An ablation's only other checkpoint is the untrained one.
+        model, pairs = RUNS / name / ("model-best" if name == PLAIN else "model-last"), FOLDER / corpus
         inputs = [weights, loaded.to_str(), *switches, *map(sha256, sorted(pairs.glob("*.jsonl")))]
         command = ["spacy", "train", config, "--output", model.parent, "--paths.corpus", pairs, *_EVERY_PART]
         return [
@@ -77,6 +79,10 @@ def main() -> None:
     parser.add_argument("--device", required=True)
     parser.add_argument("--jobs", type=int, required=True, help="runs side by side on a CPU")
     args = parser.parse_args()
+    if not (TEST_SETS / f"{ABLATED_SET}.jsonl").exists():
+        sys.exit(
+            f"Error: the study needs the test set {ABLATED_SET}. Run: python -m spacy project run commonsense"
+        )
     run_all(runs_of(args.config, args.corpus, args.ablation_steps, args.device), args.device, args.jobs)
 
 

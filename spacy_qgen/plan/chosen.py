@@ -68,7 +68,7 @@ class ChosenTargets:
         if takes_passages(kind, self._settings):
             spans = (span for span in outline.passages() if 0 in outline.asides[slice(*span)])
             return [Target(*span, min((span[1] - span[0]) / 400, 1.0)) for span in spans]
-        if self._settings.is_deep:  # a name or a noun as the answer mostly gets a shallow question
+        if self._settings.is_deep and kind.is_inferred:  # a noun as the answer gets a shallow question
             others = (replace(target, score=target.score / 2) for target in self._source.spans())
             return [*_reasons(outline), *others]
         return list(_sentences(outline)) if takes_sentences(kind, self._settings) else self._source.spans()

@@ -42,6 +42,11 @@ def test_an_answer_in_the_text_keeps_its_offsets(answers):
     ("text", "reason"),
     [
         ("Mara sold the old boat, because its hull was rotten.", "because its hull was rotten"),
+        (
+            "Mara sold the old boat because Mr. Lee paid $1,500.50 for it.",
+            "because Mr. Lee paid $1,500.50 for it",
+        ),
+        ("The hull was rotten and so she sold the old boat.", "The hull was rotten"),
         ("Mara hid the old boat, for she feared the bailiff.", "she feared the bailiff"),
         ("The hull was rotten, so she sold the old boat to Ivo.", "The hull was rotten"),
     ],

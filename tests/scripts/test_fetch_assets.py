@@ -60,8 +60,10 @@ def test_a_download_is_verified_once_and_a_stale_file_is_replaced():
 def test_a_mirror_gives_its_stand_ins_or_the_upstream_files(monkeypatch):
     monkeypatch.setenv("SPACY_QGEN_MIRROR", "mirror")
     assert fetched() == {"sciq": [("part", ["--x"])], "eli5_law": [("part", ["--x"])]}
+    assert json.loads(fetch_assets.SOURCES.read_text())["mirror"]
     monkeypatch.setenv("SPACY_QGEN_MIRROR", "upstream")
     assert fetched() == {"sciq": [("whole", [])]}
+    assert not json.loads(fetch_assets.SOURCES.read_text())["mirror"]
 
 
 def change(*more, **settings):
@@ -133,7 +135,7 @@ def test_a_set_that_the_mirror_lacks_is_downloaded(monkeypatch):
 def test_deep_fetches_only_its_training_pairs(monkeypatch):
     Path("project.yml").write_bytes((ROOT / "project.yml").read_bytes())
     fetch_assets.SOURCES.parent.mkdir(parents=True)
-    monkeypatch.setattr(fetch_assets, "_download", lambda asset: {})
+    monkeypatch.setattr(fetch_assets, "_download", lambda asset: asset)
     fetch_assets.main(["deep"])
     sets = json.loads(fetch_assets.sources_of("deep").read_text())["sets"]
     assert list(sets) == ["cosmos_qa_train", "mcscript_train"]

@@ -19,11 +19,12 @@ _REASON = regex.compile(
     r"(?i)\b(?:because|so that|so as to|therefore|thus|as a result|due to|in order to|motives?|purpose"
     r"|reason for|fear(?:ed|ing)|hop(?:ed|ing) to|allows?|enables?)\b|^(?:\w+, )?to \w+ [^,]+,"
 )
-_CLAUSE = r"[^,;:.!?\"“”()—]+"
+# Of one sentence, so a stop that is not its last belongs to a number or an abbreviation.
+_IN_CLAUSE = r"(?:[^,;:.!?\"“”()—]|(?<=\d)[,:](?=\d)|\.(?=\s?\w))"
 _STATED = regex.compile(
-    rf"""(?ix) \b(?:because|so\sthat|in\sorder\sto|so\sas\sto|due\sto|for\sfear)\s{_CLAUSE}
-    | (?<=[,;]\s(?:for|as|since)\s)(?:I|s?he|they|it|we|there|the)\s{_CLAUSE}
-    | \w{_CLAUSE}(?=,?\s(?:and\s)?(?:therefore|so\s(?:I|s?he|they|we|the))\b)"""
+    rf"""(?ix) \b(?:because|so\sthat|in\sorder\sto|so\sas\sto|due\sto|for\sfear)\s{_IN_CLAUSE}+(?<!\s)
+    | (?<=[,;]\s(?:for|as|since)\s)(?:I|s?he|they|it|we|there)\s{_IN_CLAUSE}+(?<!\s)
+    | \w{_IN_CLAUSE}+?(?=(?:[,;]|,?\sand)\s(?:therefore|so\s(?:I|s?he|they|we|the))\b)"""
 )
 ASKS_TO_EXPLAIN = regex.compile(
     r"""(?x) (?i:\b(?:why|how(?!\s(?:many|much|long|old|far|often))|would|happen(?:s|ed)?|differ\w*|effects?

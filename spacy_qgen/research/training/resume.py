@@ -25,7 +25,8 @@ _LATER = {
     **dict.fromkeys(
         ("writer", "endpoint", "strategy", "prompts", "transcript", "level", "total", "language")
     ),
-    **{"checks": [], "topics": [], "entailment": "auto"},
+    "checks": [],
+    "topics": [],
 }
 _LATER_OF_MODEL = {
     "graph_text": False,
@@ -129,6 +130,7 @@ def _fingerprint(nlp: Language, name: str) -> str:
     config = nlp.config.interpolate()
     corpora = {key: {**block, "path": _digest(block.get("path"))} for key, block in config["corpora"].items()}
     component = _without(config["components"][name], _LATER)
+    component.pop("entailment", None)  # training does not use it
     model = _without(component["model"], _LATER_OF_MODEL)
     component["model"] = {**model, **{key: _digest(model[key]) for key in _KNOWLEDGE if key in model}}
     settings = [component, config["training"], corpora]

@@ -43,8 +43,6 @@ class TrainableQuestionGenerator(QuestionGenerator, TrainablePipe):
         # `nlp.create_optimizer` cannot follow a variable, as from a schedule to `max_steps`.
         config = self._nlp.config
         config["training"]["optimizer"] = config.interpolate()["training"]["optimizer"]
-        # Each evaluation would otherwise spend longer on verifying drafts than on scoring the model.
-        self.settings = replace(self.settings, verifier=None, critic=None)
         self.learner.prepare(_pairs(get_examples()))
 
     def update(
@@ -107,6 +105,8 @@ def make_resume(logger: Callable[..., Any]) -> Logger:
         pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, TrainableQuestionGenerator)]
         if len(pipes) != 1:
             raise QGenError("spacy-qgen.Resume.v1 needs one qgen component that is being trained.")
+        # Each evaluation would otherwise spend longer on verifying drafts than on scoring the model.
+        pipes[0].settings = replace(pipes[0].settings, verifier=None, critic=None)
         checkpoints = Checkpoints(nlp, pipes[0].name, pipes[0].learner, pipes[0].replay)
 
         def after_step(info: Info | None) -> None:

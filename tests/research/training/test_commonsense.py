@@ -165,6 +165,13 @@ def test_it_loads_from_another_folder_and_writes_nothing_there(home, train, tmp_
     assert not list(Path().iterdir())
 
 
+def test_training_loads_no_verifier_and_the_saved_pipeline_has_one(home, train, tmp_path):
+    overrides = overrides_for(home, 1, components__qgen__entailment=str(tmp_path / "absent"))
+    assert (
+        spacy.load(train(tmp_path / "out", overrides, "commonsense-cpu")).get_pipe("qgen").settings.verifier
+    )
+
+
 def test_the_laptop_s_default_needs_no_knowledge_and_no_reader(home, train, tmp_path):
     absent = {
         key: str(tmp_path / "none") for key in ("paths.comet", "paths.conceptnet", "vars.strong_reader")
