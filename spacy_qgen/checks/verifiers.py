@@ -51,8 +51,11 @@ class ByChat:
 
     conversation: Conversation
     script: Script
+    # A small model says No to the key "false" of any false statement, so it is asked about the key "true".
+    is_small: bool = False
 
     def __call__(self, cases: Sequence[Case]) -> list[float]:
+        cases = list(map(_as_true, cases)) if self.is_small else cases
         chances = map(chance_of_yes, self.conversation.reply(list(map(self._prompt, cases))))
         return [1 - each if case.is_denied else each for case, each in zip(cases, chances, strict=True)]
 
@@ -62,6 +65,11 @@ class ByChat:
         question = "True or false? " * case.is_statement + question
         notes = _CODES.format(mask.placeholders[0]) if mask.placeholders else ""
         return self.script.prompt(_TOKENS, evidence=evidence, question=question, answer=answer, notes=notes)
+
+
+def _as_true(case: Case) -> Case:
+    is_false = case.is_statement and case.answer == "false"
+    return case._replace(answer="true", is_denied=not case.is_denied) if is_false else case
 
 
 def chance_of_yes(reply: Reply) -> float:

@@ -31,7 +31,18 @@ class _Change(NamedTuple):
 
 def suits(source: Source, target: Target) -> bool:
     is_entry = any(start == target.start for start, _ in source.outline.aids.entries)  # which is no sentence
+    if source.outline.lang is not ENGLISH and not _has_swap(source, target):
+        return False
     return not is_entry and cloze.suits(source, target) and may_have_distractors(source.peers, target, 1)
+
+
+def _has_swap(source: Source, target: Target) -> bool:
+    """Only English can add "not". A name that is known by its capital alone has no peers of its sort."""
+    is_named = source.peers.label(target) not in ("", "NAME")
+    is_term = source.terms.definedness(target.start, target.end) > 0
+    return (
+        is_named or is_term or is_amount(source.outline.text[target.start : target.end], source.outline.lang)
+    )
 
 
 def complete(items: Sequence[Item], settings: Settings) -> Iterator[Verdict]:

@@ -1,5 +1,6 @@
 """Building the chat writer and its critic from the settings of `qgen`."""
 
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -60,7 +61,7 @@ def make_chat(
         opinion if reader else None,  # a model that is trusted to verify knows too much to be tempted
     )
     # The default reads only English, and the chat model verifies better than a small multilingual one.
-    others = Judges(by_chat, PlainCritic(), None, verifies_passages=False)
+    others = Judges(replace(by_chat, is_small=True), PlainCritic(), None, verifies_passages=False)
     return Chat(
         chat.ChatWriter(conversation, scripts, level),
         distractors.ChatGuesser(conversation, scripts["distractors"]),

@@ -27,6 +27,7 @@ FIELDS = {
     "answers": ("query", "passage", "notes"),
     "supports": ("statement", "passage", "notes"),
 }
+_WRITTEN = {"draft": "the question and the answer"}
 _VERDICTS = ("answers", "supports")
 _MAX_TOKENS = {"draft": 110, **dict.fromkeys(_VERDICTS, 3)}
 _QUERY_TOKENS = 50
@@ -49,10 +50,13 @@ class Prompter:
     def prompt(self, name: str, fields: Fields) -> Prompt:
         notes, tokens = fields.get("notes", ""), _MAX_TOKENS.get(name, _QUERY_TOKENS)
         if name not in _VERDICTS and self.lang is not ENGLISH:
-            what = "the question and the answer" if name == "draft" else "your reply"
+            what = _WRITTEN.get(
+                name, "the query"
+            )  # told to write its "reply", a small model answers the query
             request = language_request(self.conversation.model.name, self.lang, what)
             notes, tokens = f"{notes} {request}".strip(), 2 * tokens
-        return self._scripts[name].prompt(tokens, **{**fields, "notes": notes})
+        script = self._scripts.get(f"{name}.{self.lang.code}", self._scripts[name])
+        return script.prompt(tokens, **{**fields, "notes": notes})
 
     def ask(self, requests: Sequence[tuple[str, Fields, str]]) -> list[Reply]:
         """Each request is a prompt's name, its fields, and the text in which names are looked for."""

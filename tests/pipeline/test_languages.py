@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 import spacy
 from chatting import Script, chat
@@ -6,10 +8,12 @@ from support import generator_of, needs_sm, pipeline, reasons, texts
 
 import spacy_qgen
 from spacy_qgen import QGenError
+from spacy_qgen.ask.records import Case
 from spacy_qgen.lang.catalog import rules_for
 from spacy_qgen.lang.detect import language_of
 from spacy_qgen.models.entailment import Entailment
 from spacy_qgen.models.hub import ENTAILMENT
+from spacy_qgen.pipeline.chat import make_chat
 
 pytestmark = pytest.mark.filterwarnings(r"ignore:\[W036\]")  # a ruler with no names
 GERMAN = LESSONS["de"]
@@ -62,6 +66,19 @@ def test_every_kind(code):
 def test_a_draft_in_english_is_rejected(code):
     doc = chat(scripted(code, reply("What was built in 1931?", "a dam")), {})(LESSONS[code].text)
     assert (texts(doc), reasons(doc)) == ([LESSONS[code].question], ["wrong_language"])
+
+
+@pytest.mark.parametrize("answer", ["true", "false"])
+def test_the_built_in_verifier_is_asked_only_whether_a_statement_is_true(answer):
+    def model(messages):
+        return (
+            "Yes" if "1931" in messages[-1]["content"] and "Answer: true" in messages[-1]["content"] else "No"
+        )
+
+    verifier = make_chat(model, None, "cpu", None, None, ENTAILMENT).multilingual.verifier
+    task = SimpleNamespace(mask=lambda: SimpleNamespace(hide=str, placeholders=()))
+    right, wrong = verifier([Case(task, f"Der Damm ist von {year}.", answer) for year in (1931, 1940)])
+    assert (right > 0.9, wrong > 0.9) == (answer == "true", answer == "false")
 
 
 def test_each_document_has_its_own_language():
