@@ -128,8 +128,12 @@ def main() -> None:
     results = {}
     for file in args.sets:
         pairs = list(read_pairs(file))
-        is_probed = args.decoding == PROBE and isinstance(generator, TrainableCommonsense)
-        results[file.stem] = probed(generator, pairs) if is_probed else scored(nlp, pairs)
+        if args.decoding != PROBE:
+            results[file.stem] = scored(nlp, pairs)
+        elif isinstance(generator, TrainableCommonsense):
+            results[file.stem] = probed(generator, pairs)
+        else:
+            parser.error("only a trained pipeline has parts to probe")
     args.output.write_text(json.dumps(results), encoding="utf-8")
 
 

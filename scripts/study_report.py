@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import numpy
@@ -75,7 +76,7 @@ def ablation_rows(runs: Path) -> Iterator[list[str]]:
         elif not all(could_act(part, probe) for probe in probes):
             yield [*row, "not tested", "", "", "", ""]
         else:
-            bleus = (numpy.mean([each.self_bleu for each in side]) for side in both[1])
+            bleus = (fmean(each.self_bleu for each in side) for side in both[1])
             yield [
                 *row,
                 *_change(*both[0]),

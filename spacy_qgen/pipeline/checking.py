@@ -94,7 +94,7 @@ class Checker:
             judges = self.chat.judges(source.outline.lang)
             yield partial(check_options, list(dict.fromkeys([judges.verifier, self.chat.by_chat])))
             yield partial(check_keys, judges.verifier)
-            yield judges.critic
+            yield from filter(None, [judges.critic])
         yield partial(check_score, self.min_score)
 
 

@@ -21,7 +21,7 @@ from .learner import Learner
 FORMAT = 1
 _KNOWLEDGE = ("conceptnet", "comet")  # settings of the model that name what a workflow makes anew
 # Settings that format 1 did not have. At these values they leave the file's name as it was.
-_LATER = {
+_LATER: dict[str, Any] = {
     **dict.fromkeys(
         ("writer", "endpoint", "strategy", "prompts", "transcript", "level", "total", "language")
     ),
