@@ -125,7 +125,7 @@ def main() -> None:
     generator = component_of(nlp).settings.generator
     assert isinstance(generator, Commonsense)
     generator.cache.keep_in(args.cache)
-    results = {}
+    results: dict[str, Any] = {}
     for file in args.sets:
         pairs = list(read_pairs(file))
         if args.decoding != PROBE:

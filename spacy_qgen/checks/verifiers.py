@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import regex
 
@@ -52,7 +52,7 @@ class ByChat:
     conversation: Conversation
     script: Script
     # A small model says No to the key "false" of any false statement, so it is asked about the key "true".
-    is_small: bool = False
+    is_small: bool = field(default=False, compare=False)  # it is still the same judge, and is heard once
 
     def __call__(self, cases: Sequence[Case]) -> list[float]:
         cases = list(map(_as_true, cases)) if self.is_small else cases

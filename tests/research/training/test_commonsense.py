@@ -302,13 +302,8 @@ def test_without_disentangling_the_priors_are_standard(home):
     assert latents.content_information.critic.weight.grad is None
 
 
-def test_the_reward_moves_the_generator_towards_what_scores_high(home, monkeypatch):
-    generator = learner(home, latents=False)
-
-    def score(self, requests, questions, is_real):
-        return torch.tensor([0.5 if is_real else 0.1 + 0.8 * text.startswith("How") for text in questions])
-
-    monkeypatch.setattr(Adversary, "_score", score)
+def loss_after_rewards(generator):
+    """That of the question with "How", as a share of what it was."""
     requests, questions = generator._lessons(PAIRS * 4)
     before = generator.loss(PAIRS[2:3])
     optimizer = torch.optim.Adam(generator.weights().parameters(), 0.01)
@@ -316,7 +311,17 @@ def test_the_reward_moves_the_generator_towards_what_scores_high(home, monkeypat
         generator._adversary.loss(requests, questions, generator.inputs(requests, "cpu")).backward()
         optimizer.step()
         optimizer.zero_grad()
-    assert generator.loss(PAIRS[2:3]) < 0.8 * before
+    return generator.loss(PAIRS[2:3]) / before
+
+
+def test_the_reward_moves_the_generator_towards_what_scores_high(home, monkeypatch):
+    generator = learner(home, latents=False)
+
+    def score(self, requests, questions, is_real):
+        return torch.tensor([0.5 if is_real else 0.1 + 0.8 * text.startswith("How") for text in questions])
+
+    monkeypatch.setattr(Adversary, "_score", score)
+    assert loss_after_rewards(generator) < 0.8
 
 
 def test_the_fitted_discriminator_learns_before_its_first_reward(home, monkeypatch):
@@ -341,14 +346,7 @@ def test_the_fitted_discriminator_rewards_what_it_takes_for_real(home, monkeypat
         return torch.tensor([[float(is_real or text.startswith("How"))] * 19 for text in questions])
 
     monkeypatch.setattr(Adversary, "_clues", clues)
-    requests, questions = generator._lessons(PAIRS * 4)
-    before = generator.loss(PAIRS[2:3])
-    optimizer = torch.optim.Adam(generator.weights().parameters(), 0.01)
-    for _ in range(10):
-        generator._adversary.loss(requests, questions, generator.inputs(requests, "cpu")).backward()
-        optimizer.step()
-        optimizer.zero_grad()
-    assert generator.loss(PAIRS[2:3]) < 0.8 * before
+    assert loss_after_rewards(generator) < 0.8
 
 
 def test_the_discriminator_sees_the_given_answer_and_each_reader_s(home, monkeypatch):
