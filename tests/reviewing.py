@@ -95,7 +95,19 @@ def review_of(path, monkeypatch):
         yield Review(session, address, model)
     finally:
         model.may_write.set()
-        server.trigger.pull_trigger(lambda: close_all(server._map))
-        thread.join()
-        server.task_dispatcher.shutdown()
+        stop(server, thread)
         session.close()
+
+
+def stop(server, thread):
+    """The loop ends with its map empty. Nothing closes before that, since any thread may still wake it."""
+    sockets = {}
+
+    def take_sockets():
+        sockets.update(server._map)
+        server._map.clear()
+
+    server.trigger.pull_trigger(take_sockets)
+    thread.join()
+    server.task_dispatcher.shutdown()
+    close_all(sockets)
