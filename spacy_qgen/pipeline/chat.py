@@ -54,12 +54,11 @@ def make_chat(
     conversation = make_conversation(model, endpoint, device, transcript)
     entailment = verifier_name(entailment, model, endpoint)
     by_chat, opinion = (ByChat(conversation, scripts[name]) for name in ("verify", "check"))
-    reader = None if entailment == "chat" else Entailment(entailment, device)
-    english = Judges(
-        ByEntailment(reader) if reader else by_chat,
-        TrainedCritic(reader) if reader and entailment == ENTAILMENT else ChatCritic(opinion),
-        opinion if reader else None,  # a model that is trusted to verify knows too much to be tempted
-    )
+    if entailment == "chat":  # a model that is trusted to verify knows too much to be tempted
+        english = Judges(by_chat, ChatCritic(opinion), None)
+    else:
+        own = entailment_judges(entailment, device)
+        english = Judges(own.verifier, own.critic or ChatCritic(opinion), opinion)
     # The default reads only English, and the chat model verifies better than a small multilingual one.
     others = Judges(replace(by_chat, is_small=True), PlainCritic(), None, verifies_passages=False)
     return Chat(
@@ -72,7 +71,7 @@ def make_chat(
 
 
 def entailment_judges(entailment: str, device: str) -> Judges:
-    """For a writer that has no chat model."""
+    """Those that need no chat model."""
     if entailment == "chat":
         raise QGenError('entailment = "chat" goes only with the chat writer: name an entailment model.')
     reader = Entailment(entailment, device)
