@@ -23,6 +23,7 @@ vars:
   comet_steps: 200  # of 48 ATOMIC triples
   atomic_pairs: 9600
   ablation_steps: 160  # of each ablation, and of the full model beside them
+  ablation_model: "google/flan-t5-small"  # their decoder and strong reader
 
 directories: ["packages"]
 
@@ -415,7 +416,8 @@ commands:
     script:
       - >-
         python -m scripts.study_runs ${vars.commonsense_config} --corpus ${vars.commonsense_corpus}
-        --ablation-steps ${vars.ablation_steps} --device ${vars.device} --jobs ${vars.jobs}
+        --ablation-steps ${vars.ablation_steps} --ablation-model ${vars.ablation_model} --device ${vars.device}
+        --jobs ${vars.jobs}
     deps: ["${vars.commonsense_config}", "corpus/commonsense", "training/commonsense/model-best"]
     no_skip: true
 

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
-from typing import Any
 
 import numpy
 
@@ -14,11 +13,10 @@ from spacy_qgen.research.evaluation.tables import number
 
 from .study_measure import BEAMS, DECODINGS, GREEDY, LATENT, OUTPUTS, PROBE
 from .study_results import UNSEEN_SET, Result, at_diversity, gain, read, saved
-from .study_runs import ABLATED_SET, FULL, PARTS, PLAIN, RUNS, SEEDS, SHORT, TRAINED, UNTUNED
+from .study_runs import ABLATED_SET, FULL, PARTS, PLAIN, RUNS, SEEDS, SHORT, TRAINED, UNTUNED, idle_parts
 from .tables import bounded, table
 
 _EXAMPLES = 5  # of each set
-_LEAST_ACCURACY = 0.7  # of a discriminator whose rewards are more than noise
 _PAPER = {"knowledge": -5.1, "disentangle": -16.3, "prefix": -6.6, "adversarial": -10.7}  # its table 4
 _MEASURES = {"bleu4": "BLEU-4", "meteor": "METEOR", "rougeL": "ROUGE-L", "self_bleu": "Self-BLEU"}
 _QA = {"qae": "QAE", "r_qae": "R-QAE", "qa_real": "Real on real", "qa_untrained": "Untrained on real"}
@@ -54,27 +52,20 @@ def at_equal_diversity(results: Results) -> Iterator[str]:
             yield f"No temperature of `{system}` is as varied as `{LATENT}`.\n"
 
 
-def could_act(part: str, probe: dict[str, Any]) -> bool:
-    if part == "knowledge":
-        return (probe["swap"]["graphs"]["low"] or 0) > 0
-    if part == "adversarial":  # the paper's own discriminator keeps no record
-        return bool(probe["record"]) and (probe["record"]["first"]["value"] or 0) >= _LEAST_ACCURACY
-    return True
-
-
 def ablation_rows(runs: Path) -> Iterator[list[str]]:
     def results(name: str, decoding: str) -> list[Result]:
         found = (read(runs, f"{name}_{seed}", decoding).get(ABLATED_SET) for seed in SEEDS)
         return list(filter(None, found))
 
-    probes = list(filter(None, (saved(runs, f"{SHORT}_{seed}", PROBE).get(ABLATED_SET) for seed in SEEDS)))
+    idle = idle_parts(runs)
+    is_probed = all(saved(runs, f"{SHORT}_{seed}", PROBE) for seed in SEEDS)
     for part in PARTS:
         row = [f"`no_{part}`", f"{_PAPER[part]}"]
         both = [(results(f"no_{part}", each), results(SHORT, each)) for each in (GREEDY, LATENT)]
-        if any(len(each) < len(SEEDS) for each in (probes, *both[0], *both[1])):
-            yield [*row, "not finished", "", "", "", ""]
-        elif not all(could_act(part, probe) for probe in probes):
+        if part in idle:
             yield [*row, "not tested", "", "", "", ""]
+        elif not is_probed or any(len(each) < len(SEEDS) for each in (*both[0], *both[1])):
+            yield [*row, "not finished", "", "", "", ""]
         else:
             bleus = (fmean(each.self_bleu for each in side) for side in both[1])
             yield [

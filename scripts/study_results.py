@@ -19,6 +19,7 @@ from .study_measure import OUTPUTS
 
 SEEN_SET, UNSEEN_SET = "cosmos_qa", "cosmos_qa, not in Natural Instructions"
 _SEEN_ROWS = Path(__file__).parents[1] / "assets/cosmos_qa_seen.txt"
+_LEAST_ACCURACY = 0.7  # of a discriminator whose rewards are more than noise
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,14 @@ def read(runs: Path, name: str, decoding: str) -> dict[str, Result]:
         if unseen := [item for item in found[SEEN_SET].items if item["id"].rpartition(":")[2] not in seen]:
             found[UNSEEN_SET] = Result(unseen)
     return found
+
+
+def could_act(part: str, probe: dict[str, Any]) -> bool:
+    if part == "knowledge":
+        return (probe["swap"]["graphs"]["low"] or 0) > 0
+    if part == "adversarial":  # the paper's own discriminator keeps no record
+        return bool(probe["record"]) and (probe["record"]["first"]["value"] or 0) >= _LEAST_ACCURACY
+    return True
 
 
 def gain(own: numpy.ndarray, other: numpy.ndarray) -> Estimate:

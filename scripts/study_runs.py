@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from spacy.util import load_config
@@ -11,6 +11,7 @@ from .fetch_assets import sha256
 from .prepare_commonsense import FOLDER, TEST_SETS
 from .steps import Step, run_all
 from .study_measure import DECODINGS, GREEDY, LATENT, PROBE
+from .study_results import could_act, saved
 
 RUNS = Path("training/commonsense_study")
 TRAINED = Path("training/commonsense")
@@ -23,7 +24,9 @@ _EVERY_PART = ["--vars.knowledge", "true", "--vars.adversarial", "true"]  # a la
 _SHARED = [name for name in DECODINGS if name != LATENT]
 
 
-def runs_of(config: Path, corpus: str, ablation_steps: int, device: str) -> dict[str, list[Step]]:
+def runs_of(
+    config: Path, corpus: str, ablation_steps: int, device: str, ablation_model: str | None = None
+) -> dict[str, list[Step]]:
     # The full model's weights stand for the knowledge that it was trained with.
     weights = sha256(TRAINED / "model-best/qgen/generator/weights.safetensors")
     tests, loaded = sorted(TEST_SETS.glob("*.jsonl")), load_config(config)
@@ -58,6 +61,7 @@ def runs_of(config: Path, corpus: str, ablation_steps: int, device: str) -> dict
             f"--components.qgen.model.adversarial_after={ablation_steps // 5}",
             "--corpora.dev.limit=4",  # there is no checkpoint to choose
             f"--system.seed={seed}",
+            *(f"--vars.{role}={ablation_model}" for role in ("decoder", "strong_reader") if ablation_model),
             *_ABLATIONS[name],
         ]
         decodings = [GREEDY, LATENT, *[PROBE] * (name == SHORT)]
@@ -71,11 +75,28 @@ def runs_of(config: Path, corpus: str, ablation_steps: int, device: str) -> dict
     }
 
 
+def idle_parts(runs: Path) -> set[str]:
+    """Those that had no chance to act under some seed, so that their ablation could show nothing."""
+    probes = [probe for seed in SEEDS for probe in saved(runs, f"{SHORT}_{seed}", PROBE).values()]
+    return {part for part in PARTS if not all(could_act(part, probe) for probe in probes)}
+
+
+def run_study(runs: Mapping[str, list[Step]], device: str, jobs: int) -> None:
+    """The ablations go last, since the probes say which of them are worth their time."""
+    parts = {f"no_{part}_{seed}": part for seed in SEEDS for part in PARTS}
+    run_all({name: steps for name, steps in runs.items() if name not in parts}, device, jobs)
+    idle = idle_parts(RUNS)
+    for part in sorted(idle):
+        print(f"no_{part}: not run, since that part had no chance to act", flush=True)
+    run_all({name: runs[name] for name, part in parts.items() if part not in idle}, device, jobs)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("config", type=Path)
     parser.add_argument("--corpus", required=True, help="that the full model was trained on")
     parser.add_argument("--ablation-steps", type=int, required=True)
+    parser.add_argument("--ablation-model", help="their decoder and strong reader, if not the config's")
     parser.add_argument("--device", required=True)
     parser.add_argument("--jobs", type=int, required=True, help="runs side by side on a CPU")
     args = parser.parse_args()
@@ -83,7 +104,8 @@ def main() -> None:
         sys.exit(
             f"Error: the study needs the test set {ABLATED_SET}. Run: python -m spacy project run commonsense"
         )
-    run_all(runs_of(args.config, args.corpus, args.ablation_steps, args.device), args.device, args.jobs)
+    runs = runs_of(args.config, args.corpus, args.ablation_steps, args.device, args.ablation_model)
+    run_study(runs, args.device, args.jobs)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,10 @@ from spacy.util import load_config
 from support import ROOT
 
 from scripts.prepare_commonsense import TEST_SETS
+from scripts.steps import Step
 from scripts.study_report import report
 from scripts.study_results import read
-from scripts.study_runs import PARTS, TRAINED, runs_of
+from scripts.study_runs import PARTS, RUNS, TRAINED, run_study, runs_of
 from spacy_qgen.research.evaluation.estimates import mean, rate
 from spacy_qgen.research.evaluation.measures import Item, Judges, measure
 
@@ -21,12 +22,13 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_each_run_differs_from_the_full_model_by_its_own_switches():
+@pytest.mark.parametrize("smaller", [None, "small"])
+def test_each_run_differs_from_the_full_model_by_its_own_switches(smaller):
     for file in (TRAINED / "model-best/qgen/generator/weights.safetensors", TEST_SETS / "cosmos_qa.jsonl"):
         file.parent.mkdir(parents=True)
         file.touch()
     base, changed = load_config(CONFIG, {"vars.knowledge": True, "vars.adversarial": True}, True), {}
-    for name, (step, *_) in runs_of(CONFIG, "both", 7, "auto").items():
+    for name, (step, *_) in runs_of(CONFIG, "both", 7, "auto", smaller).items():
         if step.name == "train":
             config = load_config(CONFIG, parse_config_overrides(list(map(str, step.command[5:]))), True)
             model = (
@@ -38,10 +40,11 @@ def test_each_run_differs_from_the_full_model_by_its_own_switches():
                 dict(model),
             )
     switches = {"short": {}, **{f"no_{part}": {part: False} for part in PARTS}}
+    shared = {"adversarial_after": 1} | ({"decoder": smaller, "strong_reader": smaller} if smaller else {})
     assert changed == {
         "plain_prefix": ("both", base["training"]["max_steps"], {"latents": False, "adversarial": False}),
         **{
-            f"{name}_{seed}": ("cosmos_qa", 7, {"adversarial_after": 1} | own | seeded)
+            f"{name}_{seed}": ("cosmos_qa", 7, shared | own | seeded)
             for name, own in switches.items()
             for seed, seeded in enumerate([{}, {"seed": 1}])
         },
@@ -49,7 +52,7 @@ def test_each_run_differs_from_the_full_model_by_its_own_switches():
 
 
 def write(name, step, result):
-    Path(name).mkdir(exist_ok=True)
+    Path(name).mkdir(parents=True, exist_ok=True)
     Path(name, f"{step}.json").write_text(json.dumps({"cosmos_qa": result}))
     Path(name, f"{step}.done").touch()
 
@@ -100,3 +103,20 @@ def test_an_ablation_counts_only_where_its_part_could_act(rises, right, is_teste
     assert rows["`no_disentangle`"][1] == "not finished"
     for part in ("knowledge", "adversarial"):
         assert rows[f"`no_{part}`"][1] == (rows["`no_prefix`"][1] if is_tested else "not tested")
+
+
+def test_a_part_that_the_probe_finds_idle_is_not_ablated_and_reads_not_tested():
+    swap = {"own": mean([3.0, 5.0]), "contexts": mean([1.0, 1.0]), "graphs": mean([1.0, -0.5])}
+    write(
+        "given", "probe", {"swap": swap, "record": {"first": rate(8, 10), "later": rate(7, 10), "updates": 3}}
+    )
+
+    def copying(name, step):
+        output = RUNS / name / f"{step}.json"
+        return [Step(step, ["json.tool", "given/probe.json", output], output, [])]
+
+    runs = {f"no_{part}_{seed}": copying(f"no_{part}_{seed}", "train") for part in PARTS for seed in (0, 1)}
+    run_study({**runs, "short_0": copying("short_0", "probe")}, "cpu", 1)
+    assert {each.name for each in RUNS.iterdir()} == {"short_0", *runs} - {"no_knowledge_0", "no_knowledge_1"}
+    rows = {cells[0]: cells[2] for cells in rows_of(report(RUNS, Path("none.json")))}
+    assert (rows["`no_knowledge`"], rows["`no_adversarial`"]) == ("not tested", "not finished")
