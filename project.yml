@@ -375,9 +375,11 @@ commands:
   - name: "deep_train"
     help: "Train the commonsense model without knowledge and discriminator. A killed run resumes"
     script:
+      # The whole spread gives an answer more different drafts, at the same ROUGE-L on the dev pairs.
       - >-
         python -m spacy train configs/commonsense-cpu.cfg --output training/deep
         --paths.corpus corpus/commonsense/${vars.commonsense_corpus} --vars.device ${vars.device}
+        --components.qgen.model.spread 1.0
     deps: ["configs/commonsense-cpu.cfg", "corpus/commonsense/${vars.commonsense_corpus}"]
     outputs: ["training/deep/model-best"]
 
