@@ -119,7 +119,7 @@ def report(runs: Path, scores: Path) -> str:
     changes = ("The paper's", f"Ours, `{GREEDY}`", "Each seed", f"Ours, `{LATENT}`", "Each seed")
     parts += [
         f"## Ablations on {ABLATED_SET}\n",
-        "The change in ROUGE-L, in % of the full model's at their budget.\n",
+        f"The change in ROUGE-L, in % of that of `{SHORT}`: every part, with their decoder and budget.\n",
     ]
     parts.append(table(("Ablation", *changes, "Self-BLEU"), ablation_rows(runs)))
     swaps = ("Loss of a reference, nats", "Rise under another's e_ac", "Rise under another's graph")
