@@ -46,14 +46,14 @@ def run_all(runs: Mapping[str, Sequence[Step]], device: str, jobs: int) -> None:
     jobs = max(min(jobs, torch.get_num_threads()), 1) if device == "cpu" else 1
     threads = torch.get_num_threads() // jobs
     for steps in runs.values():
-        _clear_outdated(steps)
+        clear_outdated(steps)
     with ThreadPoolExecutor(jobs) as pool:
         succeeded = list(pool.map(_run, runs, runs.values(), [threads] * len(runs)))
     if not all(succeeded):
         sys.exit(1)
 
 
-def _clear_outdated(steps: Sequence[Step]) -> None:
+def clear_outdated(steps: Sequence[Step]) -> None:
     """What other settings left must not pass for a result of these, even if this run is killed."""
     if unfinished := [step for step in steps if not step.is_finished()]:
         steps[-1].output.unlink(missing_ok=True)

@@ -13,7 +13,19 @@ from spacy_qgen.research.evaluation.tables import number
 
 from .study_measure import BEAMS, DECODINGS, GREEDY, LATENT, OUTPUTS, PROBE
 from .study_results import UNSEEN_SET, Result, at_diversity, gain, read, saved
-from .study_runs import ABLATED_SET, FULL, PARTS, PLAIN, RUNS, SEEDS, SHORT, TRAINED, UNTUNED, idle_parts
+from .study_runs import (
+    ABLATED_SET,
+    FULL,
+    PARTS,
+    PLAIN,
+    RUNS,
+    SEEDS,
+    SHORT,
+    TRAINED,
+    UNTUNED,
+    idle_parts,
+    short_probes,
+)
 from .tables import bounded, table
 
 _EXAMPLES = 5  # of each set
@@ -57,14 +69,14 @@ def ablation_rows(runs: Path) -> Iterator[list[str]]:
         found = (read(runs, f"{name}_{seed}", decoding).get(ABLATED_SET) for seed in SEEDS)
         return list(filter(None, found))
 
-    idle = idle_parts(runs)
-    is_probed = all(saved(runs, f"{SHORT}_{seed}", PROBE) for seed in SEEDS)
+    probes = short_probes(runs)
+    idle = idle_parts(probes)
     for part in PARTS:
         row = [f"`no_{part}`", f"{_PAPER[part]}"]
         both = [(results(f"no_{part}", each), results(SHORT, each)) for each in (GREEDY, LATENT)]
         if part in idle:
             yield [*row, "not tested", "", "", "", ""]
-        elif not is_probed or any(len(each) < len(SEEDS) for each in (*both[0], *both[1])):
+        elif any(len(each) < len(SEEDS) for each in (probes, *both[0], *both[1])):
             yield [*row, "not finished", "", "", "", ""]
         else:
             bleus = (fmean(each.self_bleu for each in side) for side in both[1])

@@ -4,12 +4,13 @@ import argparse
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from spacy.util import load_config
 
 from .fetch_assets import sha256
 from .prepare_commonsense import FOLDER, TEST_SETS
-from .steps import Step, run_all
+from .steps import Step, clear_outdated, run_all
 from .study_measure import DECODINGS, GREEDY, LATENT, PROBE
 from .study_results import could_act, saved
 
@@ -75,17 +76,23 @@ def runs_of(
     }
 
 
-def idle_parts(runs: Path) -> set[str]:
+def short_probes(runs: Path) -> list[dict[str, Any]]:
+    """One for each seed that is finished."""
+    return [probe for seed in SEEDS for probe in saved(runs, f"{SHORT}_{seed}", PROBE).values()]
+
+
+def idle_parts(probes: Sequence[dict[str, Any]]) -> set[str]:
     """Those that had no chance to act under some seed, so that their ablation could show nothing."""
-    probes = [probe for seed in SEEDS for probe in saved(runs, f"{SHORT}_{seed}", PROBE).values()]
     return {part for part in PARTS if not all(could_act(part, probe) for probe in probes)}
 
 
 def run_study(runs: Mapping[str, list[Step]], device: str, jobs: int) -> None:
     """The ablations go last, since the probes say which of them are worth their time."""
+    for steps in runs.values():  # or a report could set old ablations against a new baseline
+        clear_outdated(steps)
     parts = {f"no_{part}_{seed}": part for seed in SEEDS for part in PARTS}
     run_all({name: steps for name, steps in runs.items() if name not in parts}, device, jobs)
-    idle = idle_parts(RUNS)
+    idle = idle_parts(short_probes(RUNS))
     for part in sorted(idle):
         print(f"no_{part}: not run, since that part had no chance to act", flush=True)
     run_all({name: runs[name] for name, part in parts.items() if part not in idle}, device, jobs)

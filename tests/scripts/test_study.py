@@ -120,3 +120,14 @@ def test_a_part_that_the_probe_finds_idle_is_not_ablated_and_reads_not_tested():
     assert {each.name for each in RUNS.iterdir()} == {"short_0", *runs} - {"no_knowledge_0", "no_knowledge_1"}
     rows = {cells[0]: cells[2] for cells in rows_of(report(RUNS, Path("none.json")))}
     assert (rows["`no_knowledge`"], rows["`no_adversarial`"]) == ("not tested", "not finished")
+
+
+def test_an_ablation_of_other_settings_is_forgotten_even_if_an_earlier_run_fails():
+    write(RUNS / "no_prefix_0", "greedy", [])
+    runs = {
+        name: [Step("greedy", ["json.tool", "missing.json"], RUNS / name / "greedy.json", ["new settings"])]
+        for name in ("short_0", "no_prefix_0")
+    }
+    with pytest.raises(SystemExit):
+        run_study(runs, "cpu", 1)
+    assert not list((RUNS / "no_prefix_0").iterdir())
