@@ -106,8 +106,7 @@ def take_steps(generator, count, rate=0.01):
         generator.step(Adam(rate, L2=0.0, use_averages=False))
 
 
-@pytest.fixture(scope="module")
-def trained(home, train):
+def train_long(home, train, name, **more):
     overrides = overrides_for(
         home,
         150,
@@ -115,8 +114,14 @@ def trained(home, train):
         components__qgen__model__spread=1.0,
         components__qgen__model__adversarial_every=25,
         paths__cache=str(home / "cache"),
+        **more,
     )
-    return train(home / "trained", overrides, "commonsense-cpu")
+    return train(home / name, overrides, "commonsense-cpu")
+
+
+@pytest.fixture(scope="module")
+def trained(home, train):
+    return train_long(home, train, "trained")
 
 
 def test_it_asks_in_several_ways_and_shows_its_triples(trained):
@@ -221,7 +226,9 @@ def measured(monkeypatch, output, *options):
     return json.loads(output.read_text())["train"]
 
 
-def test_the_study_scores_drafts_as_evaluate_does_and_probes_the_parts(trained, home, tmp_path, monkeypatch):
+def test_the_study_scores_drafts_as_evaluate_does_and_probes_the_parts(train, home, tmp_path, monkeypatch):
+    # With clusters, the passage alone settles z_u, and the graph's effect is as small as a rounding error.
+    trained = train_long(home, train, "entangled", vars__disentangle=False)
     monkeypatch.setattr("spacy_qgen.research.evaluation.judges.build_recognizer", recognizer)
     options, file = [home / "train.jsonl", "--pipeline", trained], tmp_path / "scores.json"
     qgen("evaluate", *options, "--device", "cpu", "-o", file, "--per-pair", 3, "--quick", "--decoding", "top")
